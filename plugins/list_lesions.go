@@ -1,0 +1,5 @@
+package plugins
+
+import "github.com/biotope/biotope/sdk"
+
+func lesions() []sdk.Plugin { return nil }

@@ -1,0 +1,186 @@
+// Package agent has the roster of who is alive, and typed columns of data about them.
+// It imports only sdk/state.
+package agent
+
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/biotope/biotope/sdk/state"
+)
+
+// An ID names an agent for good. Ids count up from 1 in order of birth and are never reused.
+type ID uint64
+
+// A Slot is an agent's index into per-agent data. Slots are dense: a dead agent's is given to
+// a newborn, but never within the step in which it died.
+type Slot int32
+
+// None stands for no agent.
+const None Slot = -1
+
+// A Group is the index of one of the scenario's groups of agents, in the order written.
+type Group int16
+
+// All stands for every group together.
+const All Group = -1
+
+// Parents are the agents that a newborn comes from. The first is the one whose line it continues;
+// either may be None.
+type Parents [2]Slot
+
+// Orphan is the parents of a founder, or of any agent made from scratch.
+var Orphan = Parents{None, None}
+
+// A Roster lists the living. Environments may call Spawn and Kill in Act and Advance;
+// other roles only read it.
+type Roster struct {
+	ids    []ID // by slot; 0 when nobody lives there
+	groups []Group
+	counts []int
+	free   []Slot // the last is reused first
+	dead   []Slot // died in this step
+	next   ID
+	adult  ID // ids from here on were born in this step
+
+	version  uint64
+	columns  []resetter
+	onDeath  []func(Slot)
+	watchers []func(Event)
+}
+
+// resetter is a column, as the roster sees it.
+type resetter interface {
+	grow(slots int)
+	zero(s Slot)
+}
+
+// NewRoster returns an empty roster with the given number of groups.
+func NewRoster(groups int) *Roster {
+	return &Roster{counts: make([]int, groups), next: 1, adult: 1}
+}
+
+// ID returns the id of the agent in a slot, or 0 if it is dead.
+func (r *Roster) ID(s Slot) ID { return r.ids[s] }
+
+// Alive reports whether an agent lives in a slot.
+func (r *Roster) Alive(s Slot) bool { return r.ids[s] != 0 }
+
+// Group returns the group of the agent in a slot, or of the last one there.
+func (r *Roster) Group(s Slot) Group { return r.groups[s] }
+
+// Slots returns a bound that every slot is below.
+func (r *Roster) Slots() int { return len(r.ids) }
+
+// Count returns how many live in a group, or in All.
+func (r *Roster) Count(g Group) int {
+	if g != All {
+		return r.counts[g]
+	}
+	total := 0
+	for _, n := range r.counts {
+		total += n
+	}
+	return total
+}
+
+// Living yields the slots of a group, or of All, in slot order.
+func (r *Roster) Living(g Group) iter.Seq[Slot] {
+	return func(yield func(Slot) bool) {
+		for s := range Slot(len(r.ids)) {
+			if r.ids[s] != 0 && (g == All || r.groups[s] == g) && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// Adults appends the slots of a group, or of All, that may act in this step: those who were
+// alive at its start and still are.
+func (r *Roster) Adults(slots []Slot, g Group) []Slot {
+	n := len(slots)
+	slots = slices.Grow(slots, r.Count(g)+1)
+	slots = slots[:cap(slots)]
+	groups := r.groups[:len(r.ids)]
+	for s, id := range r.ids {
+		slots[n] = Slot(s)
+		// Who is alive is close to random, so count without branching.
+		n += one(id-1 < r.adult-1) & (one(g == All) | one(groups[s] == g))
+	}
+	return slots[:n]
+}
+
+func one(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Spawn adds a child to its parent's group, with zeros in every column. It acts from the next step.
+// If the group has a brain, the child gets a mutated copy of its parent's.
+func (r *Roster) Spawn(parent Slot) Slot { return r.Add(r.groups[parent], Parents{parent, None}) }
+
+// Add is Spawn for any group and any parents, or for an Orphan.
+func (r *Roster) Add(g Group, parents Parents) Slot {
+	s := Slot(len(r.ids))
+	if n := len(r.free); n > 0 {
+		s = r.free[n-1]
+	}
+	r.Apply(Event{Kind: Born, Slot: s, ID: r.next, Group: g, Parents: parents})
+	return s
+}
+
+// Kill removes an agent at once: it leaves every space and never acts again. Its columns stay
+// readable to the end of the step. Killing the dead does nothing.
+func (r *Roster) Kill(s Slot) {
+	if id := r.ids[s]; id != 0 {
+		r.Apply(Event{Kind: Died, Slot: s, ID: id, Group: r.groups[s]})
+	}
+}
+
+// OnDeath has f called with each agent that dies, whoever kills it, while it is still on the roster.
+func (r *Roster) OnDeath(f func(Slot)) { r.onDeath = append(r.onDeath, f) }
+
+// Version changes whenever the living or the adults do, so that a list of them can be cached.
+func (r *Roster) Version() uint64 { return r.version }
+
+// NextID returns the id of the next to be born.
+func (r *Roster) NextID() ID { return r.next }
+
+// State saves or restores the roster, between two steps. The host does this before it restores
+// any plugin; a plugin lists only its own columns.
+func (r *Roster) State(a *state.Archive) {
+	state.Value(a, &r.next)
+	state.Slice(a, &r.ids)
+	state.Slice(a, &r.groups)
+	state.Slice(a, &r.free)
+	if !a.Restoring() {
+		return
+	}
+	if !r.recount() {
+		a.Fail(errors.New("the saved roster is damaged, or has other groups than the scenario"))
+		return
+	}
+	r.adult, r.dead = r.next, nil
+	r.version++
+	for _, c := range r.columns {
+		c.grow(len(r.ids))
+	}
+}
+
+// recount rebuilds the counts, and reports whether the roster is consistent.
+func (r *Roster) recount() bool {
+	clear(r.counts)
+	if len(r.groups) != len(r.ids) {
+		return false
+	}
+	for s, g := range r.groups {
+		if g < 0 || int(g) >= len(r.counts) || r.ids[s] >= r.next {
+			return false
+		}
+		r.counts[g] += one(r.ids[s] != 0)
+	}
+	return !slices.ContainsFunc(r.free, func(s Slot) bool { return s < 0 || int(s) >= len(r.ids) || r.ids[s] != 0 })
+}
