@@ -1,0 +1,92 @@
+package vec
+
+import "math"
+
+const (
+	// Adding rounder to t leaves round(t) + 127, the biased exponent of 2^round(t), in the low bits.
+	rounder = 3<<22 + 127
+
+	// Both bound a power of two, and keep products of results clear of denormals, which are slow.
+	logisticLimit = 60
+	gaussianFloor = -40
+)
+
+// exp2 returns 2^t for |t| < 126, with a relative error under 3e-7, and exactly 1 at 0. The
+// polynomial has the least greatest relative error on [−½, ½].
+func exp2(t float32) float32 {
+	rounded := t + rounder
+	f := t - (rounded - rounder)
+	return float32((1 + float32(f*(0.693147+float32(f*(0.24022242+float32(f*(0.055507336+float32(f*(0.009671513+float32(f*0.001326473)))))))))) *
+		math.Float32frombits(math.Float32bits(rounded)<<23))
+}
+
+func logistic(x float32) float32 {
+	t := float32(x * -math.Log2E)
+	if t > logisticLimit {
+		t = logisticLimit
+	}
+	if t < -logisticLimit {
+		t = -logisticLimit
+	}
+	return 1 / (1 + exp2(t))
+}
+
+// Logistic sets dst[i] = 1/(1 + e^−x[i]), to within 2e-7. The least result is 2^−60, and NaN gives
+// NaN. dst may be x.
+func Logistic(dst, x []float32) {
+	sameLength(len(dst), len(x))
+	n := blocks(len(x))
+	if n > 0 {
+		logisticBlocks(&dst[0], &x[0], n)
+	}
+	for i := n; i < len(x); i++ {
+		dst[i] = logistic(x[i])
+	}
+}
+
+// Gaussian sets dst[i] = exp(−|pᵢ − at|² / 2σ²) for points in one to three dimensions, given by
+// axis: axes[d][i] is coordinate d of point i. Results below 2^−40, which lie beyond 7.4σ, are
+// exactly 0, so a far-off point serves as padding. σ must be positive.
+func Gaussian(dst []float32, axes [][]float32, at []float32, sigma float32) {
+	sameLength(len(axes), len(at))
+	if len(axes) < 1 || len(axes) > 3 {
+		panic("vec: Gaussian takes one to three dimensions")
+	}
+	for _, axis := range axes {
+		sameLength(len(dst), len(axis))
+	}
+	scale := max(-math.Log2E/2/float32(sigma*sigma), -math.MaxFloat32)
+	n := blocks(len(dst))
+	if n > 0 {
+		var starts [3]*float32
+		var centre [3]float32
+		for d, axis := range axes {
+			starts[d], centre[d] = &axis[0], at[d]
+		}
+		switch len(axes) {
+		case 1:
+			gaussian1Blocks(&dst[0], &starts, &centre, scale, n)
+		case 2:
+			gaussian2Blocks(&dst[0], &starts, &centre, scale, n)
+		default:
+			gaussian3Blocks(&dst[0], &starts, &centre, scale, n)
+		}
+	}
+	if dst = dst[n:]; len(dst) == 0 {
+		return
+	}
+	clear(dst)
+	for d, axis := range axes {
+		centre := at[d]
+		for i, p := range axis[n:][:len(dst)] {
+			dst[i] += float32((centre - p) * (centre - p))
+		}
+	}
+	for i, square := range dst {
+		if t := float32(square * scale); t < gaussianFloor {
+			dst[i] = 0
+		} else {
+			dst[i] = exp2(t)
+		}
+	}
+}

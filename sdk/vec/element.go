@@ -1,0 +1,49 @@
+package vec
+
+import "math"
+
+// Pull moves each value toward a target by its own weight:
+//
+//	x[i] += (rate·w[i])·(target − x[i])
+func Pull(x, w []float32, rate, target float32) {
+	sameLength(len(x), len(w))
+	n := blocks(len(x))
+	if n > 0 {
+		pullBlocks(&x[0], &w[0], rate, target, n)
+	}
+	x = x[n:]
+	for i, weight := range w[n:][:len(x)] {
+		x[i] += float32(float32(rate*weight) * (target - x[i]))
+	}
+}
+
+// AddScaled sets dst[i] += scale·x[i].
+func AddScaled(dst, x []float32, scale float32) {
+	sameLength(len(dst), len(x))
+	n := blocks(len(x))
+	if n > 0 {
+		addScaledBlocks(&dst[0], &x[0], scale, n)
+	}
+	dst = dst[n:]
+	for i, v := range x[n:][:len(dst)] {
+		dst[i] += float32(scale * v)
+	}
+}
+
+// Choose sets dst[i] to b[i] if bit i%64 of bits[i/64] is set, and to a[i] if not. With random
+// bits this is uniform crossover. dst may be a or b.
+func Choose(dst, a, b []float32, bits []uint64) {
+	sameLength(len(dst), len(a))
+	sameLength(len(dst), len(b))
+	sameLength((len(dst)+63)/64, len(bits))
+	n := blocks(len(dst))
+	if n > 0 {
+		chooseBlocks(&dst[0], &a[0], &b[0], &bits[0], n)
+	}
+	for i := uint(n); i < uint(len(dst)); i++ {
+		// A branch on random bits would be mispredicted half the time.
+		first, second := math.Float32bits(a[i]), math.Float32bits(b[i])
+		mask := -uint32(bits[i/64] >> (i % 64) & 1)
+		dst[i] = math.Float32frombits(first ^ (first^second)&mask)
+	}
+}
