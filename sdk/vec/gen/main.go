@@ -25,6 +25,7 @@ var families = []struct {
 }{
 	{"curve", curve},
 	{"element", element},
+	{"layer", layer},
 	{"product", product},
 	{"reduce", reduce},
 }
