@@ -1,0 +1,141 @@
+// Package miniworld is the environment "mini-world", an apparatus in which a forager chooses between
+// two bundles of food.
+package miniworld
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/biotope/biotope/plugins/environment/internal/forager"
+	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/state"
+)
+
+// Plugin is the environment "mini-world".
+var Plugin = sdk.NewEnvironment(sdk.About{
+	Name:         "mini-world",
+	Summary:      "A 3 x 3 test world in which a forager steps onto the food at top left or at top right.",
+	Citations:    []string{forager.Citation},
+	StateVersion: 1,
+}, New)
+
+// Params are the settings of mini-world.
+type Params struct {
+	MaxSteps int `default:"100" min:"1" max:"100000" unit:"steps" source:"ours" help:"A trial with no choice by then is undecided."`
+	forager.Params
+}
+
+// The headings from the centre to the two bundles.
+const (
+	topLeft  forager.Heading = 7
+	topRight forager.Heading = 1
+)
+
+// A World holds any number of trials, each apart from the others.
+type World struct {
+	params Params
+	eyes   *forager.Eyes
+	legs   forager.Legs
+	trials *agent.Column[trial]
+}
+
+var (
+	_ sdk.Observer  = (*World)(nil)
+	_ sdk.Apparatus = (*World)(nil)
+	_ state.Keeper  = (*World)(nil)
+)
+
+// A trial is an agent in the centre of a world.
+type trial struct {
+	ring    [forager.Headings]uint8 // the food around it
+	heading forager.Heading
+	reached uint8 // the food that its last step ended on
+}
+
+// New builds the apparatus.
+func New(s sdk.Setup, p Params) (*World, error) {
+	return &World{
+		params: p, eyes: forager.NewEyes(p.Params), legs: forager.NewLegs(p.Params),
+		trials: agent.NewColumn[trial](s.Roster),
+	}, nil
+}
+
+// Stages implements sdk.Environment.
+func (w *World) Stages() []sdk.Stage {
+	observations, actions := w.params.Ports()
+	return []sdk.Stage{{
+		Name: "forage", Observations: observations, Actions: actions,
+		Help: "The agent looks and turns freely, but can step only onto food, which is its choice.",
+	}}
+}
+
+// Design implements sdk.Apparatus.
+func (w *World) Design() sdk.Design {
+	levels := make([]float32, forager.MaxFood)
+	for i := range levels {
+		levels[i] = float32(i + 1)
+	}
+	return sdk.Design{
+		Factors:  []sdk.Factor{{Name: "left", Levels: levels}, {Name: "right", Levels: slices.Clone(levels)}},
+		Choices:  []string{"left", "right"},
+		MaxSteps: w.params.MaxSteps,
+	}
+}
+
+// Enter has nothing to do: a trial is set up by Begin.
+func (w *World) Enter(sdk.Batch) error { return nil }
+
+// Begin lays out the two bundles, and faces the agent up.
+func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
+	for i, s := range b.Slots {
+		t := w.trials.At(s)
+		*t = trial{}
+		for side, heading := range [...]forager.Heading{topLeft, topRight} {
+			food := conditions.Row(i)[side]
+			if food < 0 || food > forager.MaxFood || food != float32(uint8(food)) {
+				return fmt.Errorf("a bundle of %g food cannot be laid out; use a whole number from 0 to %d", food, forager.MaxFood)
+			}
+			t.ring[heading] = uint8(food)
+		}
+	}
+	return nil
+}
+
+// Observe implements sdk.Observer. The centre is always bare.
+func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
+	for i, s := range b.Slots {
+		t := w.trials.At(s)
+		w.eyes.Look((*forager.Sensors)(observations.Row(i)), b.Key.With(uint64(b.Roster.ID(s))),
+			t.ring[t.heading.Turned(-1)], t.ring[t.heading.Turned(0)], t.ring[t.heading.Turned(1)], 0)
+	}
+	return nil
+}
+
+// Act turns each agent, and lets it step if it then faces food.
+func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
+	for i, s := range b.Slots {
+		t, action := w.trials.At(s), (*forager.Actions)(actions.Row(i))
+		heading := t.heading.Turned(w.legs.Turn(action))
+		t.heading, t.reached = heading, t.ring[heading]*uint8(w.legs.Moves(action))
+	}
+	return nil
+}
+
+// Choices implements sdk.Apparatus.
+func (w *World) Choices(b sdk.Batch, choices []int32) error {
+	for i, s := range b.Slots {
+		t, choice := w.trials.At(s), int32(0)
+		if t.heading == topRight {
+			choice = 1
+		}
+		if t.reached == 0 {
+			choice = sdk.Undecided
+		}
+		choices[i] = choice
+	}
+	return nil
+}
+
+// State implements state.Keeper.
+func (w *World) State(a *state.Archive) { a.Keep(w.trials) }
