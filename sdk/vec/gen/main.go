@@ -28,6 +28,7 @@ var families = []struct {
 	{"layer", layer},
 	{"product", product},
 	{"reduce", reduce},
+	{"sparse", sparse},
 }
 
 func main() {
