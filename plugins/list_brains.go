@@ -1,5 +1,9 @@
 package plugins
 
-import "github.com/biotope/biotope/sdk"
+import (
+	"github.com/biotope/biotope/plugins/brain/ctrnn"
+	"github.com/biotope/biotope/plugins/brain/rnn"
+	"github.com/biotope/biotope/sdk"
+)
 
-func brains() []sdk.Plugin { return nil }
+func brains() []sdk.Plugin { return []sdk.Plugin{rnn.Plugin, ctrnn.Plugin} }

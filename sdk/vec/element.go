@@ -17,6 +17,19 @@ func Pull(x, w []float32, rate, target float32) {
 	}
 }
 
+// Approach moves each value toward its own target: x[i] += rate[i]·(target[i] − x[i]).
+func Approach(x, target, rate []float32) {
+	sameLength(len(x), len(target))
+	sameLength(len(x), len(rate))
+	n := blocks(len(x))
+	if n > 0 {
+		approachBlocks(&x[0], &target[0], &rate[0], n)
+	}
+	for i := n; i < len(x); i++ {
+		x[i] += float32(rate[i] * (target[i] - x[i]))
+	}
+}
+
 // AddScaled sets dst[i] += scale·x[i].
 func AddScaled(dst, x []float32, scale float32) {
 	sameLength(len(dst), len(x))

@@ -6,6 +6,9 @@ package vec
 func pullBlocks(x *float32, w *float32, rate float32, target float32, n int)
 
 //go:noescape
+func approachBlocks(x *float32, target *float32, rate *float32, n int)
+
+//go:noescape
 func addScaledBlocks(dst *float32, x *float32, scale float32, n int)
 
 //go:noescape

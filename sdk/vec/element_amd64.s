@@ -62,6 +62,62 @@ test4:
 	VZEROUPPER
 	RET
 
+// func approachBlocks(x *float32, target *float32, rate *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·approachBlocks(SB), NOSPLIT, $0-32
+	CMPB ·level+0(SB), $0x02
+	JEQ  avx512
+	MOVQ x+0(FP), AX
+	MOVQ target+8(FP), CX
+	MOVQ rate+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+	JMP  test2
+
+loop1:
+	VMOVUPS (AX)(SI*4), Y0
+	VMOVUPS (CX)(SI*4), Y1
+	VSUBPS  Y0, Y1, Y1
+	VMULPS  (DX)(SI*4), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS 32(AX)(SI*4), Y0
+	VMOVUPS 32(CX)(SI*4), Y1
+	VSUBPS  Y0, Y1, Y1
+	VMULPS  32(DX)(SI*4), Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*4)
+	ADDQ    $0x10, SI
+
+test2:
+	CMPQ SI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ x+0(FP), AX
+	MOVQ target+8(FP), CX
+	MOVQ rate+16(FP), DX
+	MOVQ n+24(FP), BX
+	XORQ SI, SI
+	JMP  test4
+
+loop3:
+	VMOVUPS (AX)(SI*4), Z0
+	VMOVUPS (CX)(SI*4), Z1
+	VSUBPS  Z0, Z1, Z1
+	VMULPS  (DX)(SI*4), Z1, Z1
+	VADDPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x10, SI
+
+test4:
+	CMPQ SI, BX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
 // func addScaledBlocks(dst *float32, x *float32, scale float32, n int)
 // Requires: AVX, AVX512F
 TEXT ·addScaledBlocks(SB), NOSPLIT, $0-32

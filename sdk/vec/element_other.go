@@ -8,6 +8,10 @@ func pullBlocks(x *float32, w *float32, rate float32, target float32, n int) {
 	panic(noVectors)
 }
 
+func approachBlocks(x *float32, target *float32, rate *float32, n int) {
+	panic(noVectors)
+}
+
 func addScaledBlocks(dst *float32, x *float32, scale float32, n int) {
 	panic(noVectors)
 }

@@ -52,13 +52,16 @@ func TestElementwise(t *testing.T) {
 		for i := range bits {
 			bits[i] = r.Uint64()
 		}
-		got, want := slices.Concat(x, x, x), slices.Concat(x, x, x)
+		got, want := slices.Repeat(x, 4), slices.Repeat(x, 4)
 		Pull(got[:n], w, 0.3, 0.7)
 		AddScaled(got[n:2*n], w, 0.3)
-		Choose(got[2*n:], got[2*n:], w, bits)
+		Choose(got[2*n:3*n], got[2*n:3*n], w, bits)
+		rate := uniform(r, n, 1)
+		Approach(got[3*n:], w, rate)
 		for i := range x {
 			want[i] += float32(float32(0.3*w[i]) * (0.7 - x[i]))
 			want[n+i] += float32(0.3 * w[i])
+			want[3*n+i] += float32(rate[i] * (w[i] - x[i]))
 			if bits[i/64]&(1<<(i%64)) != 0 {
 				want[2*n+i] = w[i]
 			}

@@ -95,13 +95,6 @@ func choose(setting string, widest Level) (Level, error) {
 // Pad rounds n up to whole blocks.
 func Pad(n int) int { return (n + Block - 1) &^ (Block - 1) }
 
-// Make returns n zeros that start on a cache line, so that no vector straddles two.
-func Make(n int) []float32 {
-	memory := make([]float32, n+Block)
-	skip := int(-uintptr(unsafe.Pointer(&memory[0])) % (4 * Block) / 4)
-	return memory[skip : skip+n : skip+n]
-}
-
 // blocks returns how many of n values the assembly takes.
 func blocks(n int) int {
 	if level == Generic {

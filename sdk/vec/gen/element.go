@@ -15,6 +15,15 @@ func element(g *gen) {
 			g.VMOVUPS(v, at(x))
 		})
 	})
+	g.kernel("approachBlocks", "func(x, target, rate *float32, n int)", func() {
+		x, target, rate := g.word("x"), g.word("target"), g.word("rate")
+		g.each(g.word("n"), func(at indexed, _ int) {
+			v, gap := g.load(at(x)), g.load(at(target))
+			g.VSUBPS(v, gap, gap)
+			g.addProduct(v, gap, at(rate))
+			g.VMOVUPS(v, at(x))
+		})
+	})
 	g.kernel("addScaledBlocks", "func(dst, x *float32, scale float32, n int)", func() {
 		dst, x, scale := g.word("dst"), g.word("x"), g.scalar("scale")
 		g.each(g.word("n"), func(at indexed, _ int) {

@@ -1,0 +1,86 @@
+package recurrent
+
+import "github.com/biotope/biotope/sdk/vec"
+
+// An arena cuts blocks from ever larger slabs, so that a population lies close together.
+type arena struct {
+	rest  []float32
+	total int
+}
+
+// cut returns n zeros. If it needs a new slab, it makes room for as many more blocks as are expected.
+func (a *arena) cut(n, expected int) []float32 {
+	if len(a.rest) < n {
+		const largest = 16 * vec.HugePage
+		size := max(n, min(max(n*expected, a.total/4), largest))
+		if size > vec.HugePage/4 {
+			size = (size + vec.HugePage - 1) / vec.HugePage * vec.HugePage
+		}
+		a.rest = vec.Make(size)
+		a.total += size
+	}
+	block := a.rest[:n:n]
+	a.rest = a.rest[n:]
+	return block
+}
+
+// A bin keeps the unused memory of networks with one stride, so that a birth allocates nothing.
+type bin struct {
+	genomes []*genome
+	states  [][]float32
+}
+
+func (n *Networks) bin(stride int) *bin {
+	for len(n.bins) <= stride/vec.Block {
+		n.bins = append(n.bins, bin{})
+	}
+	return &n.bins[stride/vec.Block]
+}
+
+// unwritten returns a genome with one user, the caller, whose genes may hold anything.
+func (n *Networks) unwritten(units int) *genome {
+	stride := vec.Pad(units)
+	var g *genome
+	if b := n.bin(stride); len(b.genomes) > 0 {
+		g, b.genomes = b.genomes[len(b.genomes)-1], b.genomes[:len(b.genomes)-1]
+	} else {
+		g = &genome{genes: n.geneMemory.cut(n.shape.place(n.shape.fixedRows()+stride)*stride, n.expected), stride: stride}
+	}
+	g.genes, g.units, g.users = g.genes[:n.shape.place(n.shape.fixedRows()+units)*stride], units, 1
+	return g
+}
+
+func (n *Networks) blank(units int) *genome {
+	g := n.unwritten(units)
+	clear(g.genes)
+	return g
+}
+
+func (n *Networks) release(g *genome) {
+	if g == nil {
+		return
+	}
+	if g.users--; g.users == 0 {
+		b := n.bin(g.stride)
+		b.genomes = append(b.genomes, g)
+	}
+}
+
+// restingState trades a network's state, which may be nil, for one of zeros with the given stride.
+func (n *Networks) restingState(old []float32, stride int) []float32 {
+	rows := 1 + n.model.Variables
+	state := old
+	if len(old) != rows*stride {
+		if old != nil {
+			b := n.bin(len(old) / rows)
+			b.states = append(b.states, old)
+		}
+		b := n.bin(stride)
+		if len(b.states) == 0 {
+			return n.stateMemory.cut(rows*stride, n.expected)
+		}
+		state, b.states = b.states[len(b.states)-1], b.states[:len(b.states)-1]
+	}
+	clear(state)
+	return state
+}
