@@ -1,0 +1,96 @@
+package space_test
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/space"
+)
+
+// Lengths are in eighths, so that the slow twin's arithmetic is exact, and points often lie on the
+// rim, on each other, or exactly a radius apart.
+func drawEighths(t *rapid.T, least, most float64) float64 {
+	return float64(rapid.IntRange(int(8*least), int(8*most)).Draw(t, "eighths")) / 8
+}
+
+func TestPlaneMatchesBruteForce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		roster, edges := agent.NewRoster(2), drawEdges(t)
+		size, reach := space.Vec{X: drawEighths(t, 1, 12), Y: drawEighths(t, 1, 12)}, drawEighths(t, 0, 4)
+		p := must(space.NewPlane(roster, size.X, size.Y, edges, reach))
+		inside := func(x, length float64) float64 {
+			if edges == space.Torus {
+				return math.Mod(x+100*length, length)
+			}
+			return min(max(x, 0), length)
+		}
+		where := map[agent.Slot]space.Vec{}
+		living := churn(t, roster, func(s agent.Slot) {
+			at := space.Vec{X: drawEighths(t, -3*size.X, 3*size.X), Y: drawEighths(t, 0, size.Y)}
+			if p.Has(s) {
+				p.Move(s, at)
+				at = at.Add(where[s])
+			} else {
+				p.Place(s, at)
+			}
+			where[s] = space.Vec{X: inside(at.X, size.X), Y: inside(at.Y, size.Y)}
+		})
+		restored := clone(p, must(space.NewPlane(roster, size.X, size.Y, edges, reach)))
+		gap := func(d, length float64) float64 {
+			if edges == space.Torus {
+				return min(math.Abs(d), length-math.Abs(d))
+			}
+			return d
+		}
+		check := func(query string, got []space.Neighbor, from space.Vec, except agent.Slot, radius float64, k int) {
+			var want []space.Neighbor
+			for _, s := range living {
+				d := space.Vec{X: gap(where[s].X-from.X, size.X), Y: gap(where[s].Y-from.Y, size.Y)}
+				if s != except && d.Dot(d) <= radius*radius {
+					want = append(want, space.Neighbor{Slot: s, Offset: d})
+				}
+			}
+			byDistance := func(a, b space.Neighbor) int {
+				return cmp.Or(cmp.Compare(a.Offset.Len(), b.Offset.Len()), cmp.Compare(roster.ID(a.Slot), roster.ID(b.Slot)))
+			}
+			if slices.SortFunc(want, byDistance); k < 0 {
+				slices.SortFunc(got, byDistance)
+			} else {
+				want = want[:min(k, len(want))]
+			}
+			if !slices.EqualFunc(got, want, func(g, w space.Neighbor) bool {
+				end := from.Add(g.Offset)
+				return g.Slot == w.Slot && g.Offset.Len() == w.Offset.Len() && g.Squared == w.Offset.Dot(w.Offset) &&
+					where[g.Slot] == space.Vec{X: inside(end.X, size.X), Y: inside(end.Y, size.Y)}
+			}) {
+				t.Fatalf("%s from %v, radius %g, k %d: got %v, want %v", query, from, radius, k, got, want)
+			}
+		}
+		for _, s := range living {
+			radius, k := drawEighths(t, 0, 20), rapid.IntRange(0, 100).Draw(t, "k")
+			if p.Where(s) != where[s] || !slices.Equal(p.Around(s, radius), restored.Around(s, radius)) {
+				t.Fatalf("agent %d is at %v, want %v, or its neighbours come in another order after a restore", s, p.Where(s), where[s])
+			}
+			check("Around", p.Around(s, radius), where[s], s, radius, -1)
+			check("Around", p.Around(s, reach), where[s], s, reach, -1)
+			check("Nearest", p.Nearest(s, k), where[s], s, math.Inf(1), k)
+		}
+		corner := space.Vec{X: inside(size.X, size.X), Y: inside(size.Y, size.Y)}
+		check("Within", p.Within(size, reach), corner, agent.None, reach, -1)
+		check("Within", p.Within(size, math.Inf(1)), corner, agent.None, math.Inf(1), -1)
+		check("NearestTo", p.NearestTo(size, 3), corner, agent.None, math.Inf(1), 3)
+	})
+}
+
+func TestATinyStepOverTheRimStaysOnTheTorus(t *testing.T) {
+	roster := agent.NewRoster(1)
+	p, s := must(space.NewPlane(roster, 100, 100, space.Torus, 5)), roster.Add(0, agent.Orphan)
+	if p.Place(s, space.Vec{X: -1e-20, Y: 100}); p.Where(s) != (space.Vec{}) {
+		t.Errorf("got %v, want the origin", p.Where(s))
+	}
+}
