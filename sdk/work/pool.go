@@ -2,34 +2,148 @@
 // It imports only the standard library.
 package work
 
-import "sync"
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// piecesEach pieces a worker even out late starts and uneven costs.
+	piecesEach = 4
+	// mostCredit bounds the saved time that is set against later losses.
+	mostCredit = 2 * time.Millisecond
+	// After losing time the pool works alone for restFactor times as long, and at most for longestRest.
+	restFactor  = 50
+	longestRest = 200 * time.Millisecond
+	// Only calls shorter than this can lose noticeably by being split.
+	shortCall = time.Millisecond
+)
 
 // A Pool is a fixed number of workers. One goroutine at a time may use it.
-type Pool struct{ size int }
+//
+// The caller starts on a job at once, and helpers take pieces as they arrive, so a helper that is
+// slow to wake costs nothing. When splitting still loses time, as on a busy machine, the caller
+// works alone for a while.
+type Pool struct {
+	size    int
+	helpers []*signal // started when first needed
+	running sync.WaitGroup
+	closed  atomic.Bool
+
+	credit    time.Duration
+	restUntil time.Time
+
+	_ cacheLine
+	// The job. A worker reads it only while it holds a piece, and so while Split waits.
+	f         func(worker, from, to int)
+	n, pieces int
+	unclaimed atomic.Int64
+	undone    atomic.Int64
+	failure   atomic.Pointer[workerPanic]
+	done      *signal
+}
 
 // NewPool returns a pool of the given size, counting the caller as one worker.
-func NewPool(size int) *Pool { return &Pool{max(size, 1)} }
+func NewPool(size int) *Pool { return &Pool{size: max(size, 1), done: newSignal()} }
 
 // Size returns the number of workers.
 func (p *Pool) Size() int { return p.size }
 
 // Split covers [0, n) with calls of f on disjoint ranges, at once, and waits for them. No range is
-// cut shorter than grain, so choose it to be worth waking a worker for. Calls that run at the same
-// time have different worker numbers, below Size. A result must not depend on where the cuts fall.
+// cut shorter than grain, so choose it to be worth waking a worker for: ten microseconds or more.
+// A worker may get several ranges or none. Calls that run at the same time have different worker
+// numbers, below Size. A result must not depend on where the cuts fall. If f panics, so does Split.
 // Make f once and keep it: a new closure is an allocation.
 func (p *Pool) Split(n, grain int, f func(worker, from, to int)) {
-	parts := min(p.size, n/max(grain, 1))
-	if parts <= 1 {
+	pieces := n / max(grain, 1)
+	workers := min(p.size, pieces)
+	if workers <= 1 {
 		f(0, 0, n)
 		return
 	}
-	var wg sync.WaitGroup
-	for w := 1; w < parts; w++ {
-		wg.Go(func() { f(w, w*n/parts, (w+1)*n/parts) })
+	start := time.Now()
+	if start.Before(p.restUntil) {
+		if f(0, 0, n); time.Since(start) > shortCall {
+			p.restUntil = start
+		}
+		return
 	}
-	f(0, 0, n/parts)
-	wg.Wait()
+	p.f, p.n, p.pieces = f, n, workers*min(pieces/workers, piecesEach)
+	p.undone.Store(int64(p.pieces))
+	p.unclaimed.Store(int64(p.pieces))
+	p.wake(workers - 1)
+	woken := time.Since(start)
+	own := p.work(0)
+	worked := time.Since(start)
+	p.done.wait(callerSpin)
+	if failure := p.failure.Swap(nil); failure != nil {
+		panic(failure)
+	}
+	if own > 0 {
+		p.account(start, (worked-woken)*time.Duration(p.pieces)/time.Duration(own))
+	}
 }
 
+// account sets a job's time against the estimate of what the caller would have taken alone.
+func (p *Pool) account(start time.Time, alone time.Duration) {
+	took := time.Since(start)
+	if p.credit = min(p.credit+alone-took, mostCredit); p.credit < -mostCredit {
+		p.restUntil, p.credit = start.Add(took+min(-p.credit*restFactor, longestRest)), 0
+	}
+}
+
+func (p *Pool) wake(helpers int) {
+	for len(p.helpers) < helpers {
+		job := newSignal()
+		p.helpers = append(p.helpers, job)
+		worker := len(p.helpers)
+		p.running.Go(func() {
+			for job.wait(helperSpin); !p.closed.Load(); job.wait(helperSpin) {
+				p.work(worker)
+			}
+		})
+	}
+	for _, job := range p.helpers[:helpers] {
+		job.post()
+	}
+}
+
+// work does pieces until none is left, and returns how many.
+func (p *Pool) work(worker int) int {
+	for count := 0; ; count++ {
+		left := p.unclaimed.Add(-1)
+		if left < 0 {
+			return count
+		}
+		if p.do(worker, p.pieces-1-int(left)); p.undone.Add(-1) == 0 {
+			p.done.post()
+		}
+	}
+}
+
+func (p *Pool) do(worker, piece int) {
+	defer func() {
+		if value := recover(); value != nil {
+			p.failure.CompareAndSwap(nil, &workerPanic{fmt.Sprint(value), debug.Stack()})
+		}
+	}()
+	p.f(worker, piece*p.n/p.pieces, (piece+1)*p.n/p.pieces)
+}
+
+// A workerPanic carries a panic to the caller of Split, with the stack on which it happened.
+type workerPanic struct {
+	message string
+	stack   []byte
+}
+
+func (w *workerPanic) Error() string { return w.message + "\n\n" + string(w.stack) }
+
 // Close ends the workers. It is for the host.
-func (p *Pool) Close() {}
+func (p *Pool) Close() {
+	p.closed.Store(true)
+	p.wake(len(p.helpers))
+	p.running.Wait()
+}
