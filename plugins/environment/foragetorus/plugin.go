@@ -22,15 +22,15 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	sdk.Gauge("food", "food", "Food on the grid.", func(w *World) float64 { return float64(w.pasture.standing()) }),
 	sdk.Gauge("debt", "food", "Food that has been eaten and has not yet grown back.", func(w *World) float64 { return float64(w.pasture.debt) }),
 	sdk.PerAgent("fitness", "food a step", "Food eaten over age.", func(w *World, s agent.Slot) float64 {
-		b := w.bodies.At(s)
-		return float64(b.eaten) / float64(max(b.age, 1))
+		b := &w.bodies[s]
+		return float64(b.eaten) / float64(max(w.step-b.born, 1))
 	}),
-	sdk.PerAgent("age", "steps", "Time since birth.", func(w *World, s agent.Slot) float64 { return float64(w.bodies.At(s).age) }),
-	sdk.Attribute("eaten", "food", "Food eaten since birth.", func(w *World, s agent.Slot) float64 { return float64(w.bodies.At(s).eaten) }),
+	sdk.PerAgent("age", "steps", "Time since birth.", func(w *World, s agent.Slot) float64 { return float64(w.step - w.bodies[s].born) }),
+	sdk.Attribute("eaten", "food", "Food eaten since birth.", func(w *World, s agent.Slot) float64 { return float64(w.bodies[s].eaten) }),
 	sdk.Attribute("x", "cells", "Column, from the left.", func(w *World, s agent.Slot) float64 { x, _ := w.position(s); return x }),
 	sdk.Attribute("y", "cells", "Row, from the bottom.", func(w *World, s agent.Slot) float64 { _, y := w.position(s); return y }),
 	sdk.Attribute("heading", "degrees", "Direction, clockwise from up.", func(w *World, s agent.Slot) float64 {
-		return float64(w.bodies.At(s).heading) * 360 / forager.Headings
+		return float64(w.bodies[s].heading) * 360 / forager.Headings
 	}),
 )
 
@@ -47,7 +47,7 @@ type Params struct {
 
 // Memory implements sdk.Sizer: two bytes a cell, and a body an agent.
 func (p Params) Memory(agents int) float64 {
-	return 2*float64(p.Width)*float64(p.Height) + 40*float64(agents)
+	return 2*float64(p.Width)*float64(p.Height) + 48*float64(agents)
 }
 
 // A tally is a group's food and moves: whole numbers for this step, whose sums do not depend on the

@@ -35,7 +35,7 @@ func (w *World) Scene() ([]figure.Panel, error) {
 			if len(agents.X) == sceneAgents {
 				break
 			}
-			dx, dy := w.bodies.At(s).heading.Step()
+			dx, dy := w.bodies[s].heading.Step()
 			agents.Add(w.position(s))
 			agents.DX, agents.DY = append(agents.DX, float64(dx)), append(agents.DY, float64(dy))
 			agents.IDs = append(agents.IDs, uint64(w.roster.ID(s)))

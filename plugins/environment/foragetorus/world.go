@@ -4,6 +4,7 @@ import (
 	"github.com/biotope/biotope/plugins/environment/internal/forager"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/state"
 )
 
@@ -16,7 +17,8 @@ type World struct {
 	legs    forager.Legs
 	views   *views
 	pasture pasture
-	bodies  *agent.Column[body]
+	step    int64   // the last that has ended
+	bodies  []body  // by slot; the hot loops index a slice faster than an agent.Column
 	tallies []tally // by group
 }
 
@@ -30,10 +32,11 @@ var (
 )
 
 type body struct {
-	view       view
-	eaten, age int64
-	group      agent.Group
-	heading    forager.Heading
+	view        view
+	key         rng.Key
+	eaten, born int64
+	group       agent.Group
+	heading     forager.Heading
 }
 
 // New builds the torus and sows its food.
@@ -42,7 +45,7 @@ func New(s sdk.Setup, p Params) (*World, error) {
 		params: p, groups: s.Groups, roster: s.Roster,
 		eyes: forager.NewEyes(p.Params), legs: forager.NewLegs(p.Params), views: newViews(p.Width, p.Height),
 		pasture: pasture{cells: make([]uint8, p.Width*p.Height)},
-		bodies:  agent.NewColumn[body](s.Roster), tallies: make([]tally, len(s.Groups)),
+		tallies: make([]tally, len(s.Groups)),
 	}
 	w.pasture.sow(s.Key.Stream(), p.Density)
 	return w, nil
@@ -60,46 +63,51 @@ func (w *World) Stages() []sdk.Stage {
 
 // Enter gives each newcomer a random cell and heading.
 func (w *World) Enter(b sdk.Batch) error {
+	w.bodies = append(w.bodies, make([]body, b.Roster.Slots()-len(w.bodies))...)
 	for _, s := range b.Slots {
-		r, body := b.Rand(s), w.bodies.At(s)
-		body.group = b.Roster.Group(s)
-		w.views.place(body, int32(r.IntN(len(w.pasture.cells))), forager.Heading(r.IntN(forager.Headings)))
+		r := b.Rand(s)
+		w.bodies[s] = body{key: rng.Key(r.Uint64()), born: w.step, group: b.Roster.Group(s)}
+		w.views.place(&w.bodies[s], int32(r.IntN(len(w.pasture.cells))), forager.Heading(r.IntN(forager.Headings)))
 	}
 	return nil
 }
 
 // Footprints implements sdk.Footprinter: an agent reads the cells in view, and may eat from its own.
 func (w *World) Footprints(b sdk.Batch, reads, writes []int32) error {
-	bodies := w.bodies
+	bodies, writes := w.bodies, writes[:len(b.Slots)]
 	for i, s := range b.Slots {
-		seen := &bodies.At(s).view
-		*(*view)(reads[i*forager.Fields:]), writes[i] = *seen, seen[here]
+		seen := &bodies[s].view
+		*(*view)(reads) = *seen
+		reads, writes[i] = reads[forager.Fields:], seen[here]
 	}
 	return nil
 }
 
 // Observe implements sdk.Observer.
 func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
-	cells := w.pasture.cells
+	rows := forager.Rows[forager.Sensors](observations, len(b.Slots))
+	bodies, cells, eyes := w.bodies, w.pasture.cells, w.eyes
 	for i, s := range b.Slots {
-		seen := &w.bodies.At(s).view
-		w.eyes.Look((*forager.Sensors)(observations.Row(i)), b.Key.With(uint64(b.Roster.ID(s))),
-			cells[seen[0]], cells[seen[1]], cells[seen[2]], cells[seen[here]])
+		body, out := &bodies[s], &rows[i]
+		random := eyes.Show(&out[0], cells[body.view[0]], forager.Glance(b.Key, body.key))
+		random = eyes.Show(&out[1], cells[body.view[1]], random)
+		random = eyes.Show(&out[2], cells[body.view[2]], random)
+		eyes.Show(&out[here], cells[body.view[here]], random)
 	}
 	return nil
 }
 
 // Act has each agent eat, turn and step, in that order.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	cells, bite := w.pasture.cells, int64(w.params.Bite)
+	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
 	for i, s := range b.Slots {
-		body, action := w.bodies.At(s), (*forager.Actions)(actions.Row(i))
+		body, action := &w.bodies[s], &rows[i]
 		cell, tally := body.view[here], &w.tallies[body.group]
 
-		meal := least(int64(cells[cell]), bite*int64(w.legs.Eats(action)))
-		cells[cell] -= uint8(meal)
+		food := &w.pasture.cells[cell]
+		meal := least(int64(*food), int64(w.params.Bite*w.legs.Eats(action)))
+		*food -= uint8(meal)
 		body.eaten += meal
-		body.age++
 		tally.food += meal
 
 		heading, moves := body.heading.Turned(w.legs.Turn(action)), w.legs.Moves(action)
@@ -111,6 +119,7 @@ func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 
 // Advance books the step's meals as debt, and has them grow back when it is time.
 func (w *World) Advance(t sdk.Tick) error {
+	w.step = t.Step
 	for g := range w.tallies {
 		w.pasture.debt += w.tallies[g].food
 		w.tallies[g].close(1 - 1/w.params.Window)
@@ -132,11 +141,13 @@ func (w *World) Reconfigure(t sdk.Tick, p Params) error {
 
 // State implements state.Keeper.
 func (w *World) State(a *state.Archive) {
-	a.Keep(&w.pasture, w.bodies)
+	a.Keep(&w.pasture)
+	state.Value(a, &w.step)
+	state.Slice(a, &w.bodies)
 	state.Fixed(a, w.tallies)
 }
 
 func (w *World) position(s agent.Slot) (x, y float64) {
-	cell := int(w.bodies.At(s).view[here])
+	cell := int(w.bodies[s].view[here])
 	return float64(cell % w.params.Width), float64(cell / w.params.Width)
 }

@@ -98,7 +98,7 @@ func TestMatchesAnObviousTwin(t *testing.T) {
 		twins, reads, writes := make([]twin, 6), make([]int32, 24), make([]int32, 6)
 		for i, s := range r.batch.Slots {
 			x, y := r.position(s)
-			twins[i] = twin{x: int(x), y: int(y), heading: int(r.bodies.At(s).heading)}
+			twins[i] = twin{x: int(x), y: int(y), heading: int(r.bodies[s].heading)}
 		}
 		for range 500 {
 			cells := slices.Clone(r.pasture.cells)
@@ -106,8 +106,8 @@ func TestMatchesAnObviousTwin(t *testing.T) {
 			_ = r.Observe(r.batch, r.observations)
 			for i, a := range twins {
 				view := a.view(p)
-				if !slices.Equal(reads[4*i:][:4], view) || writes[i] != view[3] || r.bodies.At(agent.Slot(i)).eaten != int64(a.eaten) {
-					t.Fatalf("step %d: %+v should be %+v", r.batch.Step, *r.bodies.At(agent.Slot(i)), a)
+				if !slices.Equal(reads[4*i:][:4], view) || writes[i] != view[3] || r.bodies[i].eaten != int64(a.eaten) {
+					t.Fatalf("step %d: %+v should be %+v", r.batch.Step, r.bodies[i], a)
 				}
 				for field, cell := range view {
 					var on float32
@@ -155,7 +155,7 @@ func TestEfficiencyIsFoodPerMoveByGroup(t *testing.T) {
 	r := newRig(p, 3, 1, 1, 1)
 	copy(r.actions.Data, []float32{0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 0}) // eats and moves; moves; rests
 	for _, food := range []uint8{8, 2} {
-		r.pasture.cells[r.bodies.At(0).view[here]] = food
+		r.pasture.cells[r.bodies[0].view[here]] = food
 		r.step()
 	}
 	// Food is 8/2 + 2, and each mover's moves are 1/2 + 1.

@@ -9,6 +9,7 @@ import (
 	"github.com/biotope/biotope/plugins/environment/internal/forager"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/state"
 )
 
@@ -48,6 +49,7 @@ var (
 
 // A trial is an agent in the centre of a world.
 type trial struct {
+	key     rng.Key
 	ring    [forager.Headings]uint8 // the food around it
 	heading forager.Heading
 	reached uint8 // the food that its last step ended on
@@ -90,7 +92,7 @@ func (w *World) Enter(sdk.Batch) error { return nil }
 func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
 	for i, s := range b.Slots {
 		t := w.trials.At(s)
-		*t = trial{}
+		*t = trial{key: b.Key.With(uint64(b.Roster.ID(s)))}
 		for side, heading := range [...]forager.Heading{topLeft, topRight} {
 			food := conditions.Row(i)[side]
 			if food < 0 || food > forager.MaxFood || food != float32(uint8(food)) {
@@ -104,18 +106,22 @@ func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
 
 // Observe implements sdk.Observer. The centre is always bare.
 func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
+	rows, eyes := forager.Rows[forager.Sensors](observations, len(b.Slots)), w.eyes
 	for i, s := range b.Slots {
-		t := w.trials.At(s)
-		w.eyes.Look((*forager.Sensors)(observations.Row(i)), b.Key.With(uint64(b.Roster.ID(s))),
-			t.ring[t.heading.Turned(-1)], t.ring[t.heading.Turned(0)], t.ring[t.heading.Turned(1)], 0)
+		t, out := w.trials.At(s), &rows[i]
+		random := eyes.Show(&out[0], t.ring[t.heading.Turned(-1)], forager.Glance(b.Key, t.key))
+		random = eyes.Show(&out[1], t.ring[t.heading.Turned(0)], random)
+		eyes.Show(&out[2], t.ring[t.heading.Turned(1)], random)
+		out[3] = forager.Field{}
 	}
 	return nil
 }
 
 // Act turns each agent, and lets it step if it then faces food.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
+	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
 	for i, s := range b.Slots {
-		t, action := w.trials.At(s), (*forager.Actions)(actions.Row(i))
+		t, action := w.trials.At(s), &rows[i]
 		heading := t.heading.Turned(w.legs.Turn(action))
 		t.heading, t.reached = heading, t.ring[heading]*uint8(w.legs.Moves(action))
 	}

@@ -13,16 +13,20 @@ const (
 	Fields = 4
 )
 
+// A Field is the nine sensors that look at one cell, in pieces that are each copied in one instruction.
+type Field struct {
+	low, high [4]float32
+	last      float32
+}
+
 // Sensors are one agent's row of observations.
-type Sensors = [Fields * MaxFood]float32
+type Sensors [Fields]Field
 
 // Eyes turn quantities into the activity of sensors.
 type Eyes struct {
-	// The patterns that stand for n are patterns[first[n]:][:count[n]], a bit a sensor. The arrays'
-	// lengths are powers of two, so that a mask takes the place of a bounds check.
-	first, count [16]uint16
-	patterns     [1 << MaxFood]uint16
-	nibbles      [16][4]float32
+	// The patterns that stand for n are patterns[first[n]:][:count[n]]. Any byte is a valid index.
+	first, count [256]uint16
+	patterns     [1 << MaxFood]Field
 }
 
 // NewEyes returns the eyes for the code that p names.
@@ -32,16 +36,12 @@ func NewEyes(p Params) *Eyes {
 		e.first[n] = next
 		for pattern := range uint16(len(e.patterns)) {
 			if shows(p.Code, pattern, n) {
-				e.patterns[next] = pattern
+				on := func(sensor int) float32 { return float32(pattern >> sensor & 1) }
+				e.patterns[next] = Field{[4]float32{on(0), on(1), on(2), on(3)}, [4]float32{on(4), on(5), on(6), on(7)}, on(8)}
 				next++
 			}
 		}
 		e.count[n] = next - e.first[n]
-	}
-	for nibble := range e.nibbles {
-		for bit := range 4 {
-			e.nibbles[nibble][bit] = float32(nibble >> bit & 1)
-		}
 	}
 	return e
 }
@@ -57,29 +57,20 @@ func shows(code string, pattern uint16, n int) bool {
 	return bits.OnesCount16(pattern) == n
 }
 
-// Look shows the food in the four fields. One key draws all four patterns: each takes the high word of
-// a product and leaves the low word to the next, which biases the whole by less than 126⁴/2⁶⁴.
-func (e *Eyes) Look(out *Sensors, key rng.Key, left, ahead, right, here uint8) {
-	a, rest := e.draw(left, uint64(key))
-	b, rest := e.draw(ahead, rest)
-	c, rest := e.draw(right, rest)
-	d, _ := e.draw(here, rest)
-	on := a | b<<MaxFood | c<<(2*MaxFood) | d<<(3*MaxFood)
-
-	// The compiler does not unroll loops, and this is the innermost one of a run.
-	type four = [4]float32
-	*(*four)(out[0:]) = e.nibbles[on&15]
-	*(*four)(out[4:]) = e.nibbles[on>>4&15]
-	*(*four)(out[8:]) = e.nibbles[on>>8&15]
-	*(*four)(out[12:]) = e.nibbles[on>>12&15]
-	*(*four)(out[16:]) = e.nibbles[on>>16&15]
-	*(*four)(out[20:]) = e.nibbles[on>>20&15]
-	*(*four)(out[24:]) = e.nibbles[on>>24&15]
-	*(*four)(out[28:]) = e.nibbles[on>>28&15]
-	*(*four)(out[32:]) = e.nibbles[on>>32&15]
+// Glance returns the random bits for all of one look, from the keys of the call and of the agent.
+func Glance(call, agent rng.Key) uint64 {
+	r := (call ^ agent).Stream()
+	return r.Uint64()
 }
 
-func (e *Eyes) draw(n uint8, random uint64) (pattern, rest uint64) {
-	i, rest := bits.Mul64(random, uint64(e.count[n&15]))
-	return uint64(e.patterns[(uint64(e.first[n&15])+i)%(1<<MaxFood)]), rest
+// Show sets a field to a pattern for n food, and returns the random bits for the next field. The
+// pattern is chosen by the high word of a product and the low word is passed on, so that 64 bits serve
+// four fields with a bias below 126⁴/2⁶⁴.
+func (e *Eyes) Show(out *Field, n uint8, random uint64) uint64 {
+	i, rest := bits.Mul64(random, uint64(e.count[n]))
+	p := &e.patterns[(uint64(e.first[n])+i)%(1<<MaxFood)]
+	out.low = p.low
+	out.high = p.high
+	out.last = p.last
+	return rest
 }

@@ -2,7 +2,11 @@
 // actions mean. An agent therefore behaves in a trial as it does in life.
 package forager
 
-import "github.com/biotope/biotope/sdk"
+import (
+	"unsafe"
+
+	"github.com/biotope/biotope/sdk"
+)
 
 // Citation is the paper that both environments follow.
 const Citation = "Hope, Stoianov and Zorzi (2006), Searching for Emergent Representations in Evolved Dynamical Systems"
@@ -20,4 +24,12 @@ type Params struct {
 func (p Params) Ports() (observations, actions sdk.Ports) {
 	return sdk.Ports{{Name: "food", Shape: []int{Fields, MaxFood}, Max: 1, Encoding: p.Code}},
 		sdk.Ports{{Name: "left", Max: 1}, {Name: "right", Max: 1}, {Name: "move", Max: 1}, {Name: "eat", Max: 1}}
+}
+
+// Rows views the first n rows of a batch as Sensors or Actions, which spares the innermost loops of a
+// run the arithmetic of slicing. It panics if there are fewer numbers than that takes.
+func Rows[T Sensors | Actions](rows sdk.Rows, n int) []T {
+	var row T
+	numbers := rows.Data[:n*int(unsafe.Sizeof(row)/unsafe.Sizeof(float32(0)))]
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(numbers))), n)
 }

@@ -22,21 +22,21 @@ type Actions = [4]float32
 // what an agent will do is too close to random for a CPU to predict a branch on it.
 type Legs struct {
 	turn, move, eat float32
-	opposition      float32 // how much of either turning effector is taken from the other
+	separate        bool
 }
 
 // NewLegs returns the legs that p describes.
 func NewLegs(p Params) Legs {
-	l := Legs{turn: p.TurnThreshold, move: p.MoveThreshold, eat: p.EatThreshold}
-	if p.Steering == "difference" {
-		l.opposition = 1
-	}
-	return l
+	return Legs{p.TurnThreshold, p.MoveThreshold, p.EatThreshold, p.Steering == "separate"}
 }
 
 // Turn returns −1 for a turn to the left, 1 for one to the right, and otherwise 0.
 func (l *Legs) Turn(a *Actions) int {
-	return exceeds(a[1]-float32(l.opposition*a[0]), l.turn) - exceeds(a[0]-float32(l.opposition*a[1]), l.turn)
+	right, left := a[1]-a[0], a[0]-a[1]
+	if l.separate {
+		right, left = a[1], a[0]
+	}
+	return exceeds(right, l.turn) - exceeds(left, l.turn)
 }
 
 // Moves returns 1 for a step forward, and otherwise 0.
