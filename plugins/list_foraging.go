@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"github.com/biotope/biotope/plugins/analysis/comparison"
 	"github.com/biotope/biotope/plugins/brain/greedy"
 	"github.com/biotope/biotope/plugins/brain/random"
 	"github.com/biotope/biotope/plugins/environment/foragetorus"
@@ -14,6 +15,6 @@ import (
 func foraging() []sdk.Plugin {
 	return []sdk.Plugin{
 		foragetorus.Plugin, miniworld.Plugin, random.Plugin, greedy.Plugin,
-		steadystate.Plugin, generational.Plugin, turnover.Plugin,
+		steadystate.Plugin, generational.Plugin, turnover.Plugin, comparison.Plugin,
 	}
 }
