@@ -71,17 +71,33 @@ func (p *product) dense(beta float32) {
 
 // add sets c = beta·c + the terms of the listed rows of b.
 func (p *product) add(beta float32, list []int32) {
-	c, b := &p.c, &p.b
+	c := &p.c
 	n := blocks(c.Cols)
 	if len(list) == 0 {
 		n = 0
 	}
-	for i := 0; n > 0 && i < c.Rows; i += tileRows {
-		tileBlocks(&c.Data[i*c.Stride], 4*c.Stride, &p.a[i*p.aRow], 4*p.aRow, 4*p.aStep, &b.Data[0], 4*b.Stride,
-			&list[0], len(list), min(tileRows, c.Rows-i), n, beta)
+	if n > 0 {
+		p.addBlocks(n, beta, list)
 	}
 	for i := 0; n < c.Cols && i < c.Rows; i++ {
 		p.addPlain(i, n, beta, list)
+	}
+}
+
+// addBlocks does the work of add for the first n columns.
+func (p *product) addBlocks(n int, beta float32, list []int32) {
+	c := &p.c
+	var terms [maxDepth][2]int
+	for ; len(list) > 0; beta = 1 {
+		depth := min(maxDepth, len(list))
+		for i, k := range list[:depth] {
+			terms[i] = [2]int{4 * int(k) * p.aStep, 4 * int(k) * p.b.Stride}
+		}
+		list = list[depth:]
+		for i := 0; i < c.Rows; i += tileRows {
+			tileBlocks(&c.Data[i*c.Stride], 4*c.Stride, &p.a[i*p.aRow], 4*p.aRow, &p.b.Data[0],
+				&terms[0], depth, min(tileRows, c.Rows-i), n, beta)
+		}
 	}
 }
 

@@ -3,4 +3,4 @@
 package vec
 
 //go:noescape
-func tileBlocks(c *float32, cStride int, a *float32, aRow int, aStep int, b *float32, bStride int, list *int32, depth int, rows int, n int, beta float32)
+func tileBlocks(c *float32, cStride int, a *float32, aStride int, b *float32, terms *[2]int, depth int, rows int, n int, beta float32)

@@ -4,16 +4,16 @@
 
 #include "textflag.h"
 
-// func tileBlocks(c *float32, cStride int, a *float32, aRow int, aStep int, b *float32, bStride int, list *int32, depth int, rows int, n int, beta float32)
+// func tileBlocks(c *float32, cStride int, a *float32, aStride int, b *float32, terms *[2]int, depth int, rows int, n int, beta float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tileBlocks(SB), NOSPLIT, $0-92
+TEXT ·tileBlocks(SB), NOSPLIT, $0-76
 	CMPB ·level+0(SB), $0x02
 	JEQ  avx512
-	CMPQ rows+72(FP), $0x04
+	CMPQ rows+56(FP), $0x04
 	JNE  fewer2
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
 tile3:
 	CMPQ         DX, $0x10
@@ -26,9 +26,9 @@ tile3:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
-	TESTL        $0x7fffffff, beta+88(FP)
+	TESTL        $0x7fffffff, beta+72(FP)
 	JEQ          fresh5
-	VBROADCASTSS beta+88(FP), Y7
+	VBROADCASTSS beta+72(FP), Y7
 	MOVQ         AX, BX
 	VMULPS       (BX), Y7, Y0
 	VMULPS       32(BX), Y7, Y1
@@ -43,89 +43,85 @@ tile3:
 	VMULPS       32(BX), Y7, Y7
 
 fresh5:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R11
-	TESTQ R11, R11
-	JEQ   done7
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ DI, R8
+	ADDQ aStride+24(FP), R8
+	MOVQ terms+40(FP), R9
+	MOVQ depth+48(FP), R10
+	SHLQ $0x04, R10
+	ADDQ R9, R10
 
-repeat6:
-	MOVLQSX      (R9), R12
-	ADDQ         $0x04, R9
-	MOVQ         R12, R13
-	IMULQ        R8, R12
-	IMULQ        DI, R13
-	ADDQ         CX, R12
-	ADDQ         BX, R13
-	VMOVUPS      (R12), Y8
-	VMOVUPS      32(R12), Y9
-	VBROADCASTSS (R13), Y10
+term6:
+	MOVQ         (R9), R11
+	MOVQ         8(R9), R12
+	VMOVUPS      (CX)(R12*1), Y8
+	VMOVUPS      32(CX)(R12*1), Y9
+	VBROADCASTSS (BX)(R11*1), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y0, Y0
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y1, Y1
-	VBROADCASTSS (R13)(SI*1), Y10
+	VBROADCASTSS (SI)(R11*1), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y2, Y2
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS (R13)(SI*2), Y10
+	VBROADCASTSS (DI)(R11*1), Y10
 	VMULPS       Y8, Y10, Y11
 	VADDPS       Y11, Y4, Y4
 	VMULPS       Y9, Y10, Y10
 	VADDPS       Y10, Y5, Y5
-	VBROADCASTSS (R13)(R10*1), Y10
+	VBROADCASTSS (R8)(R11*1), Y10
 	VMULPS       Y8, Y10, Y8
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y9, Y10, Y8
 	VADDPS       Y8, Y7, Y7
-	DECQ         R11
-	JNE          repeat6
-
-done7:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y6, (BX)
-	VMOVUPS Y7, 32(BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile3
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JNE          term6
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y2, (BX)
+	VMOVUPS      Y3, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y4, (BX)
+	VMOVUPS      Y5, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile3
 
 narrower4:
 	JMP done1
 
 fewer2:
-	CMPQ rows+72(FP), $0x03
-	JNE  fewer8
+	CMPQ rows+56(FP), $0x03
+	JNE  fewer7
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile9:
+tile8:
 	CMPQ         DX, $0x10
-	JLT          narrower10
+	JLT          narrower9
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh11
-	VBROADCASTSS beta+88(FP), Y5
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh10
+	VBROADCASTSS beta+72(FP), Y5
 	MOVQ         AX, BX
 	VMULPS       (BX), Y5, Y0
 	VMULPS       32(BX), Y5, Y1
@@ -136,73 +132,67 @@ tile9:
 	VMULPS       (BX), Y5, Y4
 	VMULPS       32(BX), Y5, Y5
 
-fresh11:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done13
+fresh10:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ terms+40(FP), R8
+	MOVQ depth+48(FP), R9
+	SHLQ $0x04, R9
+	ADDQ R8, R9
 
-repeat12:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Y6
-	VMOVUPS      32(R11), Y7
-	VBROADCASTSS (R12), Y8
+term11:
+	MOVQ         (R8), R10
+	MOVQ         8(R8), R11
+	VMOVUPS      (CX)(R11*1), Y6
+	VMOVUPS      32(CX)(R11*1), Y7
+	VBROADCASTSS (BX)(R10*1), Y8
 	VMULPS       Y6, Y8, Y9
 	VADDPS       Y9, Y0, Y0
 	VMULPS       Y7, Y8, Y8
 	VADDPS       Y8, Y1, Y1
-	VBROADCASTSS (R12)(SI*1), Y8
+	VBROADCASTSS (SI)(R10*1), Y8
 	VMULPS       Y6, Y8, Y9
 	VADDPS       Y9, Y2, Y2
 	VMULPS       Y7, Y8, Y8
 	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS (R12)(SI*2), Y8
+	VBROADCASTSS (DI)(R10*1), Y8
 	VMULPS       Y6, Y8, Y6
 	VADDPS       Y6, Y4, Y4
 	VMULPS       Y7, Y8, Y6
 	VADDPS       Y6, Y5, Y5
-	DECQ         R10
-	JNE          repeat12
+	ADDQ         $0x10, R8
+	CMPQ         R8, R9
+	JNE          term11
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y2, (BX)
+	VMOVUPS      Y3, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y4, (BX)
+	VMOVUPS      Y5, 32(BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile8
 
-done13:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile9
-
-narrower10:
+narrower9:
 	JMP done1
 
-fewer8:
-	CMPQ rows+72(FP), $0x02
-	JNE  fewer14
+fewer7:
+	CMPQ rows+56(FP), $0x02
+	JNE  fewer12
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile15:
+tile13:
 	CMPQ         DX, $0x20
-	JLT          narrower16
+	JLT          narrower14
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
@@ -211,9 +201,9 @@ tile15:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh17
-	VBROADCASTSS beta+88(FP), Y7
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh15
+	VBROADCASTSS beta+72(FP), Y7
 	MOVQ         AX, BX
 	VMULPS       (BX), Y7, Y0
 	VMULPS       32(BX), Y7, Y1
@@ -225,30 +215,23 @@ tile15:
 	VMULPS       64(BX), Y7, Y6
 	VMULPS       96(BX), Y7, Y7
 
-fresh17:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done19
+fresh15:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ terms+40(FP), DI
+	MOVQ depth+48(FP), R8
+	SHLQ $0x04, R8
+	ADDQ DI, R8
 
-repeat18:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Y8
-	VMOVUPS      32(R11), Y9
-	VMOVUPS      64(R11), Y10
-	VMOVUPS      96(R11), Y11
-	VBROADCASTSS (R12), Y12
+term16:
+	MOVQ         (DI), R9
+	MOVQ         8(DI), R10
+	VMOVUPS      (CX)(R10*1), Y8
+	VMOVUPS      32(CX)(R10*1), Y9
+	VMOVUPS      64(CX)(R10*1), Y10
+	VMOVUPS      96(CX)(R10*1), Y11
+	VBROADCASTSS (BX)(R9*1), Y12
 	VMULPS       Y8, Y12, Y13
 	VADDPS       Y13, Y0, Y0
 	VMULPS       Y9, Y12, Y13
@@ -257,7 +240,7 @@ repeat18:
 	VADDPS       Y13, Y2, Y2
 	VMULPS       Y11, Y12, Y12
 	VADDPS       Y12, Y3, Y3
-	VBROADCASTSS (R12)(SI*1), Y12
+	VBROADCASTSS (SI)(R9*1), Y12
 	VMULPS       Y8, Y12, Y8
 	VADDPS       Y8, Y4, Y4
 	VMULPS       Y9, Y12, Y8
@@ -266,36 +249,35 @@ repeat18:
 	VADDPS       Y8, Y6, Y6
 	VMULPS       Y11, Y12, Y8
 	VADDPS       Y8, Y7, Y7
-	DECQ         R10
-	JNE          repeat18
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          term16
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y4, (BX)
+	VMOVUPS      Y5, 32(BX)
+	VMOVUPS      Y6, 64(BX)
+	VMOVUPS      Y7, 96(BX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x20, DX
+	JMP          tile13
 
-done19:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	VMOVUPS Y2, 64(BX)
-	VMOVUPS Y3, 96(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y4, (BX)
-	VMOVUPS Y5, 32(BX)
-	VMOVUPS Y6, 64(BX)
-	VMOVUPS Y7, 96(BX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	SUBQ    $0x20, DX
-	JMP     tile15
-
-narrower16:
-tile20:
+narrower14:
+tile17:
 	CMPQ         DX, $0x10
-	JLT          narrower21
+	JLT          narrower18
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh22
-	VBROADCASTSS beta+88(FP), Y3
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh19
+	VBROADCASTSS beta+72(FP), Y3
 	MOVQ         AX, BX
 	VMULPS       (BX), Y3, Y0
 	VMULPS       32(BX), Y3, Y1
@@ -303,65 +285,57 @@ tile20:
 	VMULPS       (BX), Y3, Y2
 	VMULPS       32(BX), Y3, Y3
 
-fresh22:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done24
+fresh19:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ terms+40(FP), DI
+	MOVQ depth+48(FP), R8
+	SHLQ $0x04, R8
+	ADDQ DI, R8
 
-repeat23:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Y4
-	VMOVUPS      32(R11), Y5
-	VBROADCASTSS (R12), Y6
+term20:
+	MOVQ         (DI), R9
+	MOVQ         8(DI), R10
+	VMOVUPS      (CX)(R10*1), Y4
+	VMOVUPS      32(CX)(R10*1), Y5
+	VBROADCASTSS (BX)(R9*1), Y6
 	VMULPS       Y4, Y6, Y7
 	VADDPS       Y7, Y0, Y0
 	VMULPS       Y5, Y6, Y6
 	VADDPS       Y6, Y1, Y1
-	VBROADCASTSS (R12)(SI*1), Y6
+	VBROADCASTSS (SI)(R9*1), Y6
 	VMULPS       Y4, Y6, Y4
 	VADDPS       Y4, Y2, Y2
 	VMULPS       Y5, Y6, Y4
 	VADDPS       Y4, Y3, Y3
-	DECQ         R10
-	JNE          repeat23
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          term20
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Y2, (BX)
+	VMOVUPS      Y3, 32(BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile17
 
-done24:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Y2, (BX)
-	VMOVUPS Y3, 32(BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile20
-
-narrower21:
+narrower18:
 	JMP done1
 
-fewer14:
-	CMPQ rows+72(FP), $0x01
-	JNE  fewer25
+fewer12:
+	CMPQ rows+56(FP), $0x01
+	JNE  fewer21
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile26:
+tile22:
 	CMPQ         DX, $0x40
-	JLT          narrower27
+	JLT          narrower23
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
@@ -370,9 +344,9 @@ tile26:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh28
-	VBROADCASTSS beta+88(FP), Y7
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh24
+	VBROADCASTSS beta+72(FP), Y7
 	MOVQ         AX, BX
 	VMULPS       (BX), Y7, Y0
 	VMULPS       32(BX), Y7, Y1
@@ -383,127 +357,107 @@ tile26:
 	VMULPS       192(BX), Y7, Y6
 	VMULPS       224(BX), Y7, Y7
 
-fresh28:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), SI
-	MOVQ  depth+64(FP), SI
-	TESTQ SI, SI
-	JEQ   done30
+fresh24:
+	MOVQ a+16(FP), BX
+	MOVQ terms+40(FP), SI
+	MOVQ depth+48(FP), DI
+	SHLQ $0x04, DI
+	ADDQ SI, DI
 
-repeat29:
-	MOVLQSX      (R9), R10
-	ADDQ         $0x04, R9
-	MOVQ         R10, R11
-	IMULQ        R8, R10
-	IMULQ        DI, R11
-	ADDQ         CX, R10
-	ADDQ         BX, R11
-	VBROADCASTSS (R11), Y8
-	VMULPS       (R10), Y8, Y9
+term25:
+	MOVQ         (SI), R8
+	MOVQ         8(SI), R9
+	VBROADCASTSS (BX)(R8*1), Y8
+	VMULPS       (CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y0, Y0
-	VMULPS       32(R10), Y8, Y9
+	VMULPS       32(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y1, Y1
-	VMULPS       64(R10), Y8, Y9
+	VMULPS       64(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y2, Y2
-	VMULPS       96(R10), Y8, Y9
+	VMULPS       96(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       128(R10), Y8, Y9
+	VMULPS       128(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y4, Y4
-	VMULPS       160(R10), Y8, Y9
+	VMULPS       160(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y5, Y5
-	VMULPS       192(R10), Y8, Y9
+	VMULPS       192(CX)(R9*1), Y8, Y9
 	VADDPS       Y9, Y6, Y6
-	VMULPS       224(R10), Y8, Y8
+	VMULPS       224(CX)(R9*1), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	DECQ         SI
-	JNE          repeat29
+	ADDQ         $0x10, SI
+	CMPQ         SI, DI
+	JNE          term25
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	VMOVUPS      Y4, 128(BX)
+	VMOVUPS      Y5, 160(BX)
+	VMOVUPS      Y6, 192(BX)
+	VMOVUPS      Y7, 224(BX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JMP          tile22
 
-done30:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	VMOVUPS Y2, 64(BX)
-	VMOVUPS Y3, 96(BX)
-	VMOVUPS Y4, 128(BX)
-	VMOVUPS Y5, 160(BX)
-	VMOVUPS Y6, 192(BX)
-	VMOVUPS Y7, 224(BX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, DX
-	JMP     tile26
-
-narrower27:
-tile31:
+narrower23:
+tile26:
 	CMPQ         DX, $0x10
-	JLT          narrower32
+	JLT          narrower27
 	VXORPS       Y0, Y0, Y0
 	VXORPS       Y1, Y1, Y1
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh33
-	VBROADCASTSS beta+88(FP), Y1
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh28
+	VBROADCASTSS beta+72(FP), Y1
 	MOVQ         AX, BX
 	VMULPS       (BX), Y1, Y0
 	VMULPS       32(BX), Y1, Y1
 
-fresh33:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), SI
-	MOVQ  depth+64(FP), SI
-	TESTQ SI, SI
-	JEQ   done35
+fresh28:
+	MOVQ a+16(FP), BX
+	MOVQ terms+40(FP), SI
+	MOVQ depth+48(FP), DI
+	SHLQ $0x04, DI
+	ADDQ SI, DI
 
-repeat34:
-	MOVLQSX      (R9), R10
-	ADDQ         $0x04, R9
-	MOVQ         R10, R11
-	IMULQ        R8, R10
-	IMULQ        DI, R11
-	ADDQ         CX, R10
-	ADDQ         BX, R11
-	VBROADCASTSS (R11), Y2
-	VMULPS       (R10), Y2, Y3
+term29:
+	MOVQ         (SI), R8
+	MOVQ         8(SI), R9
+	VBROADCASTSS (BX)(R8*1), Y2
+	VMULPS       (CX)(R9*1), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       32(R10), Y2, Y2
+	VMULPS       32(CX)(R9*1), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	DECQ         SI
-	JNE          repeat34
+	ADDQ         $0x10, SI
+	CMPQ         SI, DI
+	JNE          term29
+	MOVQ         AX, BX
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile26
 
-done35:
-	MOVQ    AX, BX
-	VMOVUPS Y0, (BX)
-	VMOVUPS Y1, 32(BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile31
-
-narrower32:
+narrower27:
 	JMP done1
 
-fewer25:
+fewer21:
 done1:
 	VZEROUPPER
 	RET
 
 avx512:
-	CMPQ rows+72(FP), $0x04
-	JNE  fewer37
+	CMPQ rows+56(FP), $0x04
+	JNE  fewer31
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile38:
+tile32:
 	CMPQ         DX, $0x40
-	JLT          narrower39
+	JLT          narrower33
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -520,9 +474,9 @@ tile38:
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
 	VXORPS       Z15, Z15, Z15
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh40
-	VBROADCASTSS beta+88(FP), Z15
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh34
+	VBROADCASTSS beta+72(FP), Z15
 	MOVQ         AX, BX
 	VMULPS       (BX), Z15, Z0
 	VMULPS       64(BX), Z15, Z1
@@ -544,30 +498,27 @@ tile38:
 	VMULPS       128(BX), Z15, Z14
 	VMULPS       192(BX), Z15, Z15
 
-fresh40:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R11
-	TESTQ R11, R11
-	JEQ   done42
+fresh34:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ DI, R8
+	ADDQ aStride+24(FP), R8
+	MOVQ terms+40(FP), R9
+	MOVQ depth+48(FP), R10
+	SHLQ $0x04, R10
+	ADDQ R9, R10
 
-repeat41:
-	MOVLQSX      (R9), R12
-	ADDQ         $0x04, R9
-	MOVQ         R12, R13
-	IMULQ        R8, R12
-	IMULQ        DI, R13
-	ADDQ         CX, R12
-	ADDQ         BX, R13
-	VMOVUPS      (R12), Z16
-	VMOVUPS      64(R12), Z17
-	VMOVUPS      128(R12), Z18
-	VMOVUPS      192(R12), Z19
-	VBROADCASTSS (R13), Z20
+term35:
+	MOVQ         (R9), R11
+	MOVQ         8(R9), R12
+	VMOVUPS      (CX)(R12*1), Z16
+	VMOVUPS      64(CX)(R12*1), Z17
+	VMOVUPS      128(CX)(R12*1), Z18
+	VMOVUPS      192(CX)(R12*1), Z19
+	VBROADCASTSS (BX)(R11*1), Z20
 	VMULPS       Z16, Z20, Z21
 	VADDPS       Z21, Z0, Z0
 	VMULPS       Z17, Z20, Z21
@@ -576,7 +527,7 @@ repeat41:
 	VADDPS       Z21, Z2, Z2
 	VMULPS       Z19, Z20, Z20
 	VADDPS       Z20, Z3, Z3
-	VBROADCASTSS (R13)(SI*1), Z20
+	VBROADCASTSS (SI)(R11*1), Z20
 	VMULPS       Z16, Z20, Z21
 	VADDPS       Z21, Z4, Z4
 	VMULPS       Z17, Z20, Z21
@@ -585,7 +536,7 @@ repeat41:
 	VADDPS       Z21, Z6, Z6
 	VMULPS       Z19, Z20, Z20
 	VADDPS       Z20, Z7, Z7
-	VBROADCASTSS (R13)(SI*2), Z20
+	VBROADCASTSS (DI)(R11*1), Z20
 	VMULPS       Z16, Z20, Z21
 	VADDPS       Z21, Z8, Z8
 	VMULPS       Z17, Z20, Z21
@@ -594,7 +545,7 @@ repeat41:
 	VADDPS       Z21, Z10, Z10
 	VMULPS       Z19, Z20, Z20
 	VADDPS       Z20, Z11, Z11
-	VBROADCASTSS (R13)(R10*1), Z20
+	VBROADCASTSS (R8)(R11*1), Z20
 	VMULPS       Z16, Z20, Z16
 	VADDPS       Z16, Z12, Z12
 	VMULPS       Z17, Z20, Z16
@@ -603,46 +554,45 @@ repeat41:
 	VADDPS       Z16, Z14, Z14
 	VMULPS       Z19, Z20, Z16
 	VADDPS       Z16, Z15, Z15
-	DECQ         R11
-	JNE          repeat41
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JNE          term35
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z5, 64(BX)
+	VMOVUPS      Z6, 128(BX)
+	VMOVUPS      Z7, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z8, (BX)
+	VMOVUPS      Z9, 64(BX)
+	VMOVUPS      Z10, 128(BX)
+	VMOVUPS      Z11, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      Z13, 64(BX)
+	VMOVUPS      Z14, 128(BX)
+	VMOVUPS      Z15, 192(BX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JMP          tile32
 
-done42:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	VMOVUPS Z1, 64(BX)
-	VMOVUPS Z2, 128(BX)
-	VMOVUPS Z3, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z4, (BX)
-	VMOVUPS Z5, 64(BX)
-	VMOVUPS Z6, 128(BX)
-	VMOVUPS Z7, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z8, (BX)
-	VMOVUPS Z9, 64(BX)
-	VMOVUPS Z10, 128(BX)
-	VMOVUPS Z11, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z12, (BX)
-	VMOVUPS Z13, 64(BX)
-	VMOVUPS Z14, 128(BX)
-	VMOVUPS Z15, 192(BX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, DX
-	JMP     tile38
-
-narrower39:
-tile43:
+narrower33:
+tile36:
 	CMPQ         DX, $0x10
-	JLT          narrower44
+	JLT          narrower37
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh45
-	VBROADCASTSS beta+88(FP), Z3
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh38
+	VBROADCASTSS beta+72(FP), Z3
 	MOVQ         AX, BX
 	VMULPS       (BX), Z3, Z0
 	ADDQ         cStride+8(FP), BX
@@ -652,68 +602,64 @@ tile43:
 	ADDQ         cStride+8(FP), BX
 	VMULPS       (BX), Z3, Z3
 
-fresh45:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R11
-	TESTQ R11, R11
-	JEQ   done47
+fresh38:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ DI, R8
+	ADDQ aStride+24(FP), R8
+	MOVQ terms+40(FP), R9
+	MOVQ depth+48(FP), R10
+	SHLQ $0x04, R10
+	ADDQ R9, R10
 
-repeat46:
-	MOVLQSX      (R9), R12
-	ADDQ         $0x04, R9
-	MOVQ         R12, R13
-	IMULQ        R8, R12
-	IMULQ        DI, R13
-	ADDQ         CX, R12
-	ADDQ         BX, R13
-	VMOVUPS      (R12), Z4
-	VBROADCASTSS (R13), Z5
+term39:
+	MOVQ         (R9), R11
+	MOVQ         8(R9), R12
+	VMOVUPS      (CX)(R12*1), Z4
+	VBROADCASTSS (BX)(R11*1), Z5
 	VMULPS       Z4, Z5, Z5
 	VADDPS       Z5, Z0, Z0
-	VBROADCASTSS (R13)(SI*1), Z5
+	VBROADCASTSS (SI)(R11*1), Z5
 	VMULPS       Z4, Z5, Z5
 	VADDPS       Z5, Z1, Z1
-	VBROADCASTSS (R13)(SI*2), Z5
+	VBROADCASTSS (DI)(R11*1), Z5
 	VMULPS       Z4, Z5, Z5
 	VADDPS       Z5, Z2, Z2
-	VBROADCASTSS (R13)(R10*1), Z5
+	VBROADCASTSS (R8)(R11*1), Z5
 	VMULPS       Z4, Z5, Z4
 	VADDPS       Z4, Z3, Z3
-	DECQ         R11
-	JNE          repeat46
+	ADDQ         $0x10, R9
+	CMPQ         R9, R10
+	JNE          term39
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z3, (BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile36
 
-done47:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z1, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z2, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z3, (BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile43
+narrower37:
+	JMP done30
 
-narrower44:
-	JMP done36
-
-fewer37:
-	CMPQ rows+72(FP), $0x03
-	JNE  fewer48
+fewer31:
+	CMPQ rows+56(FP), $0x03
+	JNE  fewer40
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile49:
+tile41:
 	CMPQ         DX, $0x40
-	JLT          narrower50
+	JLT          narrower42
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -726,9 +672,9 @@ tile49:
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh51
-	VBROADCASTSS beta+88(FP), Z11
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh43
+	VBROADCASTSS beta+72(FP), Z11
 	MOVQ         AX, BX
 	VMULPS       (BX), Z11, Z0
 	VMULPS       64(BX), Z11, Z1
@@ -745,30 +691,25 @@ tile49:
 	VMULPS       128(BX), Z11, Z10
 	VMULPS       192(BX), Z11, Z11
 
-fresh51:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done53
+fresh43:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ terms+40(FP), R8
+	MOVQ depth+48(FP), R9
+	SHLQ $0x04, R9
+	ADDQ R8, R9
 
-repeat52:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VMOVUPS      128(R11), Z14
-	VMOVUPS      192(R11), Z15
-	VBROADCASTSS (R12), Z16
+term44:
+	MOVQ         (R8), R10
+	MOVQ         8(R8), R11
+	VMOVUPS      (CX)(R11*1), Z12
+	VMOVUPS      64(CX)(R11*1), Z13
+	VMOVUPS      128(CX)(R11*1), Z14
+	VMOVUPS      192(CX)(R11*1), Z15
+	VBROADCASTSS (BX)(R10*1), Z16
 	VMULPS       Z12, Z16, Z17
 	VADDPS       Z17, Z0, Z0
 	VMULPS       Z13, Z16, Z17
@@ -777,7 +718,7 @@ repeat52:
 	VADDPS       Z17, Z2, Z2
 	VMULPS       Z15, Z16, Z16
 	VADDPS       Z16, Z3, Z3
-	VBROADCASTSS (R12)(SI*1), Z16
+	VBROADCASTSS (SI)(R10*1), Z16
 	VMULPS       Z12, Z16, Z17
 	VADDPS       Z17, Z4, Z4
 	VMULPS       Z13, Z16, Z17
@@ -786,7 +727,7 @@ repeat52:
 	VADDPS       Z17, Z6, Z6
 	VMULPS       Z15, Z16, Z16
 	VADDPS       Z16, Z7, Z7
-	VBROADCASTSS (R12)(SI*2), Z16
+	VBROADCASTSS (DI)(R10*1), Z16
 	VMULPS       Z12, Z16, Z12
 	VADDPS       Z12, Z8, Z8
 	VMULPS       Z13, Z16, Z12
@@ -795,40 +736,39 @@ repeat52:
 	VADDPS       Z12, Z10, Z10
 	VMULPS       Z15, Z16, Z12
 	VADDPS       Z12, Z11, Z11
-	DECQ         R10
-	JNE          repeat52
+	ADDQ         $0x10, R8
+	CMPQ         R8, R9
+	JNE          term44
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z5, 64(BX)
+	VMOVUPS      Z6, 128(BX)
+	VMOVUPS      Z7, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z8, (BX)
+	VMOVUPS      Z9, 64(BX)
+	VMOVUPS      Z10, 128(BX)
+	VMOVUPS      Z11, 192(BX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JMP          tile41
 
-done53:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	VMOVUPS Z1, 64(BX)
-	VMOVUPS Z2, 128(BX)
-	VMOVUPS Z3, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z4, (BX)
-	VMOVUPS Z5, 64(BX)
-	VMOVUPS Z6, 128(BX)
-	VMOVUPS Z7, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z8, (BX)
-	VMOVUPS Z9, 64(BX)
-	VMOVUPS Z10, 128(BX)
-	VMOVUPS Z11, 192(BX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, DX
-	JMP     tile49
-
-narrower50:
-tile54:
+narrower42:
+tile45:
 	CMPQ         DX, $0x10
-	JLT          narrower55
+	JLT          narrower46
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh56
-	VBROADCASTSS beta+88(FP), Z2
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh47
+	VBROADCASTSS beta+72(FP), Z2
 	MOVQ         AX, BX
 	VMULPS       (BX), Z2, Z0
 	ADDQ         cStride+8(FP), BX
@@ -836,63 +776,57 @@ tile54:
 	ADDQ         cStride+8(FP), BX
 	VMULPS       (BX), Z2, Z2
 
-fresh56:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done58
+fresh47:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ SI, DI
+	ADDQ aStride+24(FP), DI
+	MOVQ terms+40(FP), R8
+	MOVQ depth+48(FP), R9
+	SHLQ $0x04, R9
+	ADDQ R8, R9
 
-repeat57:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Z3
-	VBROADCASTSS (R12), Z4
+term48:
+	MOVQ         (R8), R10
+	MOVQ         8(R8), R11
+	VMOVUPS      (CX)(R11*1), Z3
+	VBROADCASTSS (BX)(R10*1), Z4
 	VMULPS       Z3, Z4, Z4
 	VADDPS       Z4, Z0, Z0
-	VBROADCASTSS (R12)(SI*1), Z4
+	VBROADCASTSS (SI)(R10*1), Z4
 	VMULPS       Z3, Z4, Z4
 	VADDPS       Z4, Z1, Z1
-	VBROADCASTSS (R12)(SI*2), Z4
+	VBROADCASTSS (DI)(R10*1), Z4
 	VMULPS       Z3, Z4, Z3
 	VADDPS       Z3, Z2, Z2
-	DECQ         R10
-	JNE          repeat57
+	ADDQ         $0x10, R8
+	CMPQ         R8, R9
+	JNE          term48
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z2, (BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile45
 
-done58:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z1, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z2, (BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile54
+narrower46:
+	JMP done30
 
-narrower55:
-	JMP done36
-
-fewer48:
-	CMPQ rows+72(FP), $0x02
-	JNE  fewer59
+fewer40:
+	CMPQ rows+56(FP), $0x02
+	JNE  fewer49
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile60:
+tile50:
 	CMPQ         DX, $0x40
-	JLT          narrower61
+	JLT          narrower51
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -901,9 +835,9 @@ tile60:
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh62
-	VBROADCASTSS beta+88(FP), Z7
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh52
+	VBROADCASTSS beta+72(FP), Z7
 	MOVQ         AX, BX
 	VMULPS       (BX), Z7, Z0
 	VMULPS       64(BX), Z7, Z1
@@ -915,30 +849,23 @@ tile60:
 	VMULPS       128(BX), Z7, Z6
 	VMULPS       192(BX), Z7, Z7
 
-fresh62:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done64
+fresh52:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ terms+40(FP), DI
+	MOVQ depth+48(FP), R8
+	SHLQ $0x04, R8
+	ADDQ DI, R8
 
-repeat63:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Z8
-	VMOVUPS      64(R11), Z9
-	VMOVUPS      128(R11), Z10
-	VMOVUPS      192(R11), Z11
-	VBROADCASTSS (R12), Z12
+term53:
+	MOVQ         (DI), R9
+	MOVQ         8(DI), R10
+	VMOVUPS      (CX)(R10*1), Z8
+	VMOVUPS      64(CX)(R10*1), Z9
+	VMOVUPS      128(CX)(R10*1), Z10
+	VMOVUPS      192(CX)(R10*1), Z11
+	VBROADCASTSS (BX)(R9*1), Z12
 	VMULPS       Z8, Z12, Z13
 	VADDPS       Z13, Z0, Z0
 	VMULPS       Z9, Z12, Z13
@@ -947,7 +874,7 @@ repeat63:
 	VADDPS       Z13, Z2, Z2
 	VMULPS       Z11, Z12, Z12
 	VADDPS       Z12, Z3, Z3
-	VBROADCASTSS (R12)(SI*1), Z12
+	VBROADCASTSS (SI)(R9*1), Z12
 	VMULPS       Z8, Z12, Z8
 	VADDPS       Z8, Z4, Z4
 	VMULPS       Z9, Z12, Z8
@@ -956,194 +883,165 @@ repeat63:
 	VADDPS       Z8, Z6, Z6
 	VMULPS       Z11, Z12, Z8
 	VADDPS       Z8, Z7, Z7
-	DECQ         R10
-	JNE          repeat63
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          term53
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z4, (BX)
+	VMOVUPS      Z5, 64(BX)
+	VMOVUPS      Z6, 128(BX)
+	VMOVUPS      Z7, 192(BX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JMP          tile50
 
-done64:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	VMOVUPS Z1, 64(BX)
-	VMOVUPS Z2, 128(BX)
-	VMOVUPS Z3, 192(BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z4, (BX)
-	VMOVUPS Z5, 64(BX)
-	VMOVUPS Z6, 128(BX)
-	VMOVUPS Z7, 192(BX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, DX
-	JMP     tile60
-
-narrower61:
-tile65:
+narrower51:
+tile54:
 	CMPQ         DX, $0x10
-	JLT          narrower66
+	JLT          narrower55
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh67
-	VBROADCASTSS beta+88(FP), Z1
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh56
+	VBROADCASTSS beta+72(FP), Z1
 	MOVQ         AX, BX
 	VMULPS       (BX), Z1, Z0
 	ADDQ         cStride+8(FP), BX
 	VMULPS       (BX), Z1, Z1
 
-fresh67:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), R10
-	MOVQ  depth+64(FP), R10
-	TESTQ R10, R10
-	JEQ   done69
+fresh56:
+	MOVQ a+16(FP), BX
+	MOVQ BX, SI
+	ADDQ aStride+24(FP), SI
+	MOVQ terms+40(FP), DI
+	MOVQ depth+48(FP), R8
+	SHLQ $0x04, R8
+	ADDQ DI, R8
 
-repeat68:
-	MOVLQSX      (R9), R11
-	ADDQ         $0x04, R9
-	MOVQ         R11, R12
-	IMULQ        R8, R11
-	IMULQ        DI, R12
-	ADDQ         CX, R11
-	ADDQ         BX, R12
-	VMOVUPS      (R11), Z2
-	VBROADCASTSS (R12), Z3
+term57:
+	MOVQ         (DI), R9
+	MOVQ         8(DI), R10
+	VMOVUPS      (CX)(R10*1), Z2
+	VBROADCASTSS (BX)(R9*1), Z3
 	VMULPS       Z2, Z3, Z3
 	VADDPS       Z3, Z0, Z0
-	VBROADCASTSS (R12)(SI*1), Z3
+	VBROADCASTSS (SI)(R9*1), Z3
 	VMULPS       Z2, Z3, Z2
 	VADDPS       Z2, Z1, Z1
-	DECQ         R10
-	JNE          repeat68
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JNE          term57
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	ADDQ         cStride+8(FP), BX
+	VMOVUPS      Z1, (BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile54
 
-done69:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	ADDQ    cStride+8(FP), BX
-	VMOVUPS Z1, (BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile65
+narrower55:
+	JMP done30
 
-narrower66:
-	JMP done36
-
-fewer59:
-	CMPQ rows+72(FP), $0x01
-	JNE  fewer70
+fewer49:
+	CMPQ rows+56(FP), $0x01
+	JNE  fewer58
 	MOVQ c+0(FP), AX
-	MOVQ b+40(FP), CX
-	MOVQ n+80(FP), DX
+	MOVQ b+32(FP), CX
+	MOVQ n+64(FP), DX
 
-tile71:
+tile59:
 	CMPQ         DX, $0x40
-	JLT          narrower72
+	JLT          narrower60
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh73
-	VBROADCASTSS beta+88(FP), Z3
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh61
+	VBROADCASTSS beta+72(FP), Z3
 	MOVQ         AX, BX
 	VMULPS       (BX), Z3, Z0
 	VMULPS       64(BX), Z3, Z1
 	VMULPS       128(BX), Z3, Z2
 	VMULPS       192(BX), Z3, Z3
 
-fresh73:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), SI
-	MOVQ  depth+64(FP), SI
-	TESTQ SI, SI
-	JEQ   done75
+fresh61:
+	MOVQ a+16(FP), BX
+	MOVQ terms+40(FP), SI
+	MOVQ depth+48(FP), DI
+	SHLQ $0x04, DI
+	ADDQ SI, DI
 
-repeat74:
-	MOVLQSX      (R9), R10
-	ADDQ         $0x04, R9
-	MOVQ         R10, R11
-	IMULQ        R8, R10
-	IMULQ        DI, R11
-	ADDQ         CX, R10
-	ADDQ         BX, R11
-	VBROADCASTSS (R11), Z4
-	VMULPS       (R10), Z4, Z5
+term62:
+	MOVQ         (SI), R8
+	MOVQ         8(SI), R9
+	VBROADCASTSS (BX)(R8*1), Z4
+	VMULPS       (CX)(R9*1), Z4, Z5
 	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R10), Z4, Z5
+	VMULPS       64(CX)(R9*1), Z4, Z5
 	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R10), Z4, Z5
+	VMULPS       128(CX)(R9*1), Z4, Z5
 	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R10), Z4, Z4
+	VMULPS       192(CX)(R9*1), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	DECQ         SI
-	JNE          repeat74
+	ADDQ         $0x10, SI
+	CMPQ         SI, DI
+	JNE          term62
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JMP          tile59
 
-done75:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	VMOVUPS Z1, 64(BX)
-	VMOVUPS Z2, 128(BX)
-	VMOVUPS Z3, 192(BX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	SUBQ    $0x40, DX
-	JMP     tile71
-
-narrower72:
-tile76:
+narrower60:
+tile63:
 	CMPQ         DX, $0x10
-	JLT          narrower77
+	JLT          narrower64
 	VXORPS       Z0, Z0, Z0
-	TESTL        $0x7fffffff, beta+88(FP)
-	JEQ          fresh78
-	VBROADCASTSS beta+88(FP), Z0
+	TESTL        $0x7fffffff, beta+72(FP)
+	JEQ          fresh65
+	VBROADCASTSS beta+72(FP), Z0
 	MOVQ         AX, BX
 	VMULPS       (BX), Z0, Z0
 
-fresh78:
-	MOVQ  a+16(FP), BX
-	MOVQ  aRow+24(FP), SI
-	MOVQ  aStep+32(FP), DI
-	MOVQ  bStride+48(FP), R8
-	MOVQ  list+56(FP), R9
-	LEAQ  (SI)(SI*2), SI
-	MOVQ  depth+64(FP), SI
-	TESTQ SI, SI
-	JEQ   done80
+fresh65:
+	MOVQ a+16(FP), BX
+	MOVQ terms+40(FP), SI
+	MOVQ depth+48(FP), DI
+	SHLQ $0x04, DI
+	ADDQ SI, DI
 
-repeat79:
-	MOVLQSX      (R9), R10
-	ADDQ         $0x04, R9
-	MOVQ         R10, R11
-	IMULQ        R8, R10
-	IMULQ        DI, R11
-	ADDQ         CX, R10
-	ADDQ         BX, R11
-	VBROADCASTSS (R11), Z1
-	VMULPS       (R10), Z1, Z1
+term66:
+	MOVQ         (SI), R8
+	MOVQ         8(SI), R9
+	VBROADCASTSS (BX)(R8*1), Z1
+	VMULPS       (CX)(R9*1), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	DECQ         SI
-	JNE          repeat79
+	ADDQ         $0x10, SI
+	CMPQ         SI, DI
+	JNE          term66
+	MOVQ         AX, BX
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x10, DX
+	JMP          tile63
 
-done80:
-	MOVQ    AX, BX
-	VMOVUPS Z0, (BX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	SUBQ    $0x10, DX
-	JMP     tile76
+narrower64:
+	JMP done30
 
-narrower77:
-	JMP done36
-
-fewer70:
-done36:
+fewer58:
+done30:
 	VZEROUPPER
 	RET

@@ -7,11 +7,11 @@ import (
 
 const tileRows = 4 // vec.tileRows
 
-// product emits c = beta·c + Σₖ a[·,k]·b[k,·] for 1 to tileRows rows of c, with k running over a
-// list. Strides are in bytes: aRow leads from one row of c to the next, aStep from k to k+1.
+// product emits c = beta·c + Σₖ a[·,k]·b[k,·] for 1 to tileRows rows of c. Each k is a pair of
+// offsets, into a and into b. Offsets and strides are in bytes.
 func product(g *gen) {
-	g.kernel("tileBlocks", "func(c *float32, cStride int, a *float32, aRow, aStep int, b *float32, bStride int, "+
-		"list *int32, depth, rows, n int, beta float32)", func() {
+	g.kernel("tileBlocks", "func(c *float32, cStride int, a *float32, aStride int, b *float32, "+
+		"terms *[2]int, depth, rows, n int, beta float32)", func() {
 		done := g.label("done")
 		for rows := tileRows; rows > 0; rows-- {
 			fewer := g.label("fewer")
@@ -69,37 +69,31 @@ func (g *gen) tile(c, b reg.GPVirtual, rows, vectors int) {
 	eachSum(func(sum reg.VecVirtual, at Mem) { g.VMULPS(at, beta, sum) })
 	g.Label(fresh)
 
-	a, aRow, aStep, bStride, list := g.word("a"), g.word("aRow"), g.word("aStep"), g.word("bStride"), g.word("list")
-	third := g.GP64()
-	g.LEAQ(Mem{Base: aRow, Index: aRow, Scale: 2}, third)
-	g.repeat(g.word("depth"), func() {
-		weights := g.GP64()
-		g.MOVLQSX(Mem{Base: list}, weights)
-		g.ADDQ(U8(4), list)
-		inputs := g.clone(weights)
-		g.IMULQ(bStride, weights)
-		g.IMULQ(aStep, inputs)
-		g.ADDQ(b, weights)
-		g.ADDQ(a, inputs)
-		row := make([]Op, vectors)
+	inputs := []reg.GPVirtual{g.word("a")}
+	for r := 1; r < rows; r++ {
+		inputs = append(inputs, g.clone(inputs[r-1]))
+		g.ADDQ(g.address("aStride"), inputs[r])
+	}
+	term, end, loop := g.word("terms"), g.word("depth"), g.label("term")
+	g.SHLQ(U8(4), end)
+	g.ADDQ(term, end)
+	g.Label(loop)
+	inA, inB := g.clone(Mem{Base: term}), g.clone(Mem{Base: term, Disp: 8})
+	row := make([]Op, vectors)
+	for v := range row {
+		row[v] = Mem{Base: b, Index: inB, Scale: 1, Disp: v * g.bytes()}
+		if rows > 1 {
+			row[v] = g.load(row[v])
+		}
+	}
+	for r, input := range inputs {
+		x := g.broadcast(Mem{Base: input, Index: inA, Scale: 1})
 		for v := range row {
-			row[v] = Mem{Base: weights, Disp: v * g.bytes()}
-			if rows > 1 {
-				row[v] = g.load(row[v])
-			}
+			g.addProduct(sums[r*vectors+v], x, row[v])
 		}
-		at := [tileRows]Mem{
-			{Base: inputs},
-			{Base: inputs, Index: aRow, Scale: 1},
-			{Base: inputs, Index: aRow, Scale: 2},
-			{Base: inputs, Index: third, Scale: 1},
-		}
-		for r := range rows {
-			x := g.broadcast(at[r])
-			for v := range row {
-				g.addProduct(sums[r*vectors+v], x, row[v])
-			}
-		}
-	})
+	}
+	g.ADDQ(U8(16), term)
+	g.CMPQ(term, end)
+	g.JNE(LabelRef(loop))
 	eachSum(func(sum reg.VecVirtual, at Mem) { g.VMOVUPS(sum, at) })
 }
