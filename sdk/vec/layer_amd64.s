@@ -1364,20 +1364,21 @@ done8:
 TEXT ·stepLayers(SB), NOSPLIT, $0-96
 	CMPB ·level+0(SB), $0x02
 	JEQ  avx512
+	XORQ AX, AX
 
-layer1:
-	MOVQ picks+8(FP), AX
-	MOVL (AX), AX
-	SHLQ $0x05, AX
-	ADDQ layers+0(FP), AX
-	MOVL 20(AX), CX
-	SHLQ $0x02, CX
-	XORQ DX, DX
+layer2:
+	MOVQ picks+8(FP), CX
+	MOVL (CX), CX
+	SHLQ $0x05, CX
+	ADDQ layers+0(FP), CX
+	MOVL 20(CX), DX
+	SHLQ $0x02, DX
+	XORQ BX, BX
 
-strip3:
-	LEAQ   256(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower4
+strip4:
+	LEAQ   256(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower5
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1386,459 +1387,543 @@ strip3:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group5:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty7
+group6:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty8
 
-input6:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y8
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y8, Y9
+input7:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Y8
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y8, Y9
 	VADDPS       Y9, Y0, Y0
-	VMULPS       32(R10), Y8, Y9
+	VMULPS       32(R11), Y8, Y9
 	VADDPS       Y9, Y1, Y1
-	VMULPS       64(R10), Y8, Y9
+	VMULPS       64(R11), Y8, Y9
 	VADDPS       Y9, Y2, Y2
-	VMULPS       96(R10), Y8, Y9
+	VMULPS       96(R11), Y8, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       128(R10), Y8, Y9
+	VMULPS       128(R11), Y8, Y9
 	VADDPS       Y9, Y4, Y4
-	VMULPS       160(R10), Y8, Y9
+	VMULPS       160(R11), Y8, Y9
 	VADDPS       Y9, Y5, Y5
-	VMULPS       192(R10), Y8, Y9
+	VMULPS       192(R11), Y8, Y9
 	VADDPS       Y9, Y6, Y6
-	VMULPS       224(R10), Y8, Y8
+	VMULPS       224(R11), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	BLSRQ        R9, R9
-	JNE          input6
+	BLSRQ        R10, R10
+	JNE          input7
 
-empty7:
-	SUBQ   $0x38, R8
-	JLE    done8
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group5
+empty8:
+	SUBQ   $0x38, R9
+	JLE    done9
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group6
 
-done8:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done9:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done10
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done11
 
-repeat9:
-	VBROADCASTSS (DI), Y8
-	VBROADCASTSS 4(DI), Y9
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y8, Y10
-	VMULPS       (R9), Y9, Y11
+repeat10:
+	VBROADCASTSS (R8), Y8
+	VBROADCASTSS 4(R8), Y9
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y8, Y10
+	VMULPS       (R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y0, Y0
-	VMULPS       32(SI), Y8, Y10
-	VMULPS       32(R9), Y9, Y11
+	VMULPS       32(DI), Y8, Y10
+	VMULPS       32(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y1, Y1
-	VMULPS       64(SI), Y8, Y10
-	VMULPS       64(R9), Y9, Y11
+	VMULPS       64(DI), Y8, Y10
+	VMULPS       64(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y2, Y2
-	VMULPS       96(SI), Y8, Y10
-	VMULPS       96(R9), Y9, Y11
+	VMULPS       96(DI), Y8, Y10
+	VMULPS       96(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y3, Y3
-	VMULPS       128(SI), Y8, Y10
-	VMULPS       128(R9), Y9, Y11
+	VMULPS       128(DI), Y8, Y10
+	VMULPS       128(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y4, Y4
-	VMULPS       160(SI), Y8, Y10
-	VMULPS       160(R9), Y9, Y11
+	VMULPS       160(DI), Y8, Y10
+	VMULPS       160(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y5, Y5
-	VMULPS       192(SI), Y8, Y10
-	VMULPS       192(R9), Y9, Y11
+	VMULPS       192(DI), Y8, Y10
+	VMULPS       192(R10), Y9, Y11
 	VADDPS       Y11, Y10, Y10
 	VADDPS       Y10, Y6, Y6
-	VMULPS       224(SI), Y8, Y8
-	VMULPS       224(R9), Y9, Y9
+	VMULPS       224(DI), Y8, Y8
+	VMULPS       224(R10), Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat9
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat10
 
-done10:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even11
-	VBROADCASTSS (DI), Y8
-	VMULPS       (SI), Y8, Y9
+done11:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even12
+	VBROADCASTSS (R8), Y8
+	VMULPS       (DI), Y8, Y9
 	VADDPS       Y9, Y0, Y0
-	VMULPS       32(SI), Y8, Y9
+	VMULPS       32(DI), Y8, Y9
 	VADDPS       Y9, Y1, Y1
-	VMULPS       64(SI), Y8, Y9
+	VMULPS       64(DI), Y8, Y9
 	VADDPS       Y9, Y2, Y2
-	VMULPS       96(SI), Y8, Y9
+	VMULPS       96(DI), Y8, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       128(SI), Y8, Y9
+	VMULPS       128(DI), Y8, Y9
 	VADDPS       Y9, Y4, Y4
-	VMULPS       160(SI), Y8, Y9
+	VMULPS       160(DI), Y8, Y9
 	VADDPS       Y9, Y5, Y5
-	VMULPS       192(SI), Y8, Y9
+	VMULPS       192(DI), Y8, Y9
 	VADDPS       Y9, Y6, Y6
-	VMULPS       224(SI), Y8, Y8
+	VMULPS       224(DI), Y8, Y8
 	VADDPS       Y8, Y7, Y7
 
-even11:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	VMOVUPS Y2, 64(BX)(DX*1)
-	VMOVUPS Y3, 96(BX)(DX*1)
-	VMOVUPS Y4, 128(BX)(DX*1)
-	VMOVUPS Y5, 160(BX)(DX*1)
-	VMOVUPS Y6, 192(BX)(DX*1)
-	VMOVUPS Y7, 224(BX)(DX*1)
-	ADDQ    $0x00000100, DX
-	CMPQ    DX, CX
-	JLT     strip3
-	JMP     driven2
+even12:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Y0, (SI)(BX*1)
+	VMOVUPS Y1, 32(SI)(BX*1)
+	VMOVUPS Y2, 64(SI)(BX*1)
+	VMOVUPS Y3, 96(SI)(BX*1)
+	VMOVUPS Y4, 128(SI)(BX*1)
+	VMOVUPS Y5, 160(SI)(BX*1)
+	VMOVUPS Y6, 192(SI)(BX*1)
+	VMOVUPS Y7, 224(SI)(BX*1)
+	ADDQ    $0x00000100, BX
+	CMPQ    BX, DX
+	JLT     strip4
+	JMP     driven3
 
-narrower4:
-strip12:
-	LEAQ   128(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower13
+narrower5:
+strip13:
+	LEAQ   128(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower14
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group14:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty16
+group15:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty17
 
-input15:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y4
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y4, Y5
+input16:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Y4
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y4, Y5
 	VADDPS       Y5, Y0, Y0
-	VMULPS       32(R10), Y4, Y5
+	VMULPS       32(R11), Y4, Y5
 	VADDPS       Y5, Y1, Y1
-	VMULPS       64(R10), Y4, Y5
+	VMULPS       64(R11), Y4, Y5
 	VADDPS       Y5, Y2, Y2
-	VMULPS       96(R10), Y4, Y4
+	VMULPS       96(R11), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	BLSRQ        R9, R9
-	JNE          input15
+	BLSRQ        R10, R10
+	JNE          input16
 
-empty16:
-	SUBQ   $0x38, R8
-	JLE    done17
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group14
+empty17:
+	SUBQ   $0x38, R9
+	JLE    done18
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group15
 
-done17:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done18:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done19
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done20
 
-repeat18:
-	VBROADCASTSS (DI), Y4
-	VBROADCASTSS 4(DI), Y5
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y4, Y6
-	VMULPS       (R9), Y5, Y7
+repeat19:
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y4, Y6
+	VMULPS       (R10), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y0, Y0
-	VMULPS       32(SI), Y4, Y6
-	VMULPS       32(R9), Y5, Y7
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       32(R10), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y1, Y1
-	VMULPS       64(SI), Y4, Y6
-	VMULPS       64(R9), Y5, Y7
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       64(R10), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y2, Y2
-	VMULPS       96(SI), Y4, Y4
-	VMULPS       96(R9), Y5, Y5
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       96(R10), Y5, Y5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat18
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat19
 
-done19:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even20
-	VBROADCASTSS (DI), Y4
-	VMULPS       (SI), Y4, Y5
+done20:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even21
+	VBROADCASTSS (R8), Y4
+	VMULPS       (DI), Y4, Y5
 	VADDPS       Y5, Y0, Y0
-	VMULPS       32(SI), Y4, Y5
+	VMULPS       32(DI), Y4, Y5
 	VADDPS       Y5, Y1, Y1
-	VMULPS       64(SI), Y4, Y5
+	VMULPS       64(DI), Y4, Y5
 	VADDPS       Y5, Y2, Y2
-	VMULPS       96(SI), Y4, Y4
+	VMULPS       96(DI), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 
-even20:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	VMOVUPS Y2, 64(BX)(DX*1)
-	VMOVUPS Y3, 96(BX)(DX*1)
-	ADDQ    $0x00000080, DX
-	CMPQ    DX, CX
-	JLT     strip12
-	JMP     driven2
+even21:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Y0, (SI)(BX*1)
+	VMOVUPS Y1, 32(SI)(BX*1)
+	VMOVUPS Y2, 64(SI)(BX*1)
+	VMOVUPS Y3, 96(SI)(BX*1)
+	ADDQ    $0x00000080, BX
+	CMPQ    BX, DX
+	JLT     strip13
+	JMP     driven3
 
-narrower13:
-strip21:
-	LEAQ   64(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower22
+narrower14:
+strip22:
+	LEAQ   64(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower23
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group23:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty25
+group24:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty26
 
-input24:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y2
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y2, Y3
+input25:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Y2
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       32(R10), Y2, Y2
+	VMULPS       32(R11), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	BLSRQ        R9, R9
-	JNE          input24
+	BLSRQ        R10, R10
+	JNE          input25
 
-empty25:
-	SUBQ   $0x38, R8
-	JLE    done26
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group23
+empty26:
+	SUBQ   $0x38, R9
+	JLE    done27
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group24
 
-done26:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done27:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done28
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done29
 
-repeat27:
-	VBROADCASTSS (DI), Y2
-	VBROADCASTSS 4(DI), Y3
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y2, Y4
-	VMULPS       (R9), Y3, Y5
+repeat28:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y2, Y4
+	VMULPS       (R10), Y3, Y5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y4, Y0, Y0
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       32(R9), Y3, Y3
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       32(R10), Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat27
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat28
 
-done28:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even29
-	VBROADCASTSS (DI), Y2
-	VMULPS       (SI), Y2, Y3
+done29:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even30
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       32(SI), Y2, Y2
+	VMULPS       32(DI), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-even29:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	ADDQ    $0x00000040, DX
-	CMPQ    DX, CX
-	JLT     strip21
-	JMP     driven2
+even30:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Y0, (SI)(BX*1)
+	VMOVUPS Y1, 32(SI)(BX*1)
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, DX
+	JLT     strip22
+	JMP     driven3
 
-narrower22:
-driven2:
-	MOVQ         xStride+48(FP), DX
-	ADDQ         DX, bit+64(FP)
-	SHLQ         $0x02, DX
-	ADDQ         DX, x+40(FP)
-	MOVQ         8(AX), DX
+narrower23:
+driven3:
+	MOVQ  xStride+48(FP), BX
+	ADDQ  BX, bit+64(FP)
+	SHLQ  $0x02, BX
+	ADDQ  BX, x+40(FP)
+	TESTQ AX, AX
+	JEQ   first1
+	MOVL  20(AX), BX
+	SHLQ  $0x02, BX
+	MOVQ  8(AX), SI
+	MOVQ  y+80(FP), DI
+	MOVQ  inputs+24(FP), R8
+	MOVQ  outputs+32(FP), R9
+	MOVQ  BX, R10
+	SHRQ  $0x02, R10
+	IMULQ BX, R8
+	ADDQ  (AX), R8
+	SHRQ  $0x02, R9
+	TESTQ R9, R9
+	JEQ   done32
+
+repeat31:
+	MOVQ   R8, AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	ADDQ   BX, R8
+	MOVQ   R8, R11
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	ADDQ   BX, R8
+	MOVQ   R8, R12
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	ADDQ   BX, R8
+	MOVQ   R8, R13
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	ADDQ   BX, R8
+	XORQ   R14, R14
+	JMP    test34
+
+loop33:
+	VMOVUPS (SI)(R14*4), Y8
+	VMULPS  (AX)(R14*4), Y8, Y9
+	VADDPS  Y9, Y0, Y0
+	VMULPS  (R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R12)(R14*4), Y8, Y9
+	VADDPS  Y9, Y4, Y4
+	VMULPS  (R13)(R14*4), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 32(SI)(R14*4), Y8
+	VMULPS  32(AX)(R14*4), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  32(R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  32(R12)(R14*4), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R13)(R14*4), Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    $0x10, R14
+
+test34:
+	CMPQ         R14, R10
+	JLT          loop33
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VADDPS       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPS       X2, X0, X2
+	VADDPS       Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPS       X3, X0, X3
+	VADDPS       Y7, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X4
+	VHADDPS      X2, X1, X1
+	VHADDPS      X4, X3, X3
+	VHADDPS      X3, X1, X1
+	VMOVUPS      X1, (DI)
+	ADDQ         $0x10, DI
+	DECQ         R9
+	JNE          repeat31
+
+done32:
+	MOVQ DI, y+80(FP)
+
+first1:
+	MOVQ         8(CX), AX
 	MOVQ         sums+72(FP), BX
 	VMOVUPS      f4b40007f<>+0(SB), Y0
 	VMOVUPS      f3f800000<>+0(SB), Y1
@@ -1866,33 +1951,33 @@ driven2:
 	SHLQ         $0x05, SI
 	ADDQ         layers+0(FP), SI
 	MOVQ         (SI), SI
-	MOVQ         CX, DI
+	MOVQ         DX, DI
 	SHRQ         $0x02, DI
 	XORQ         R9, R9
-	JMP          test31
+	JMP          test36
 
-loop30:
+loop35:
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     (DX)(R9*4), Y5, Y7
+	VMULPS     (AX)(R9*4), Y5, Y7
 	VMULPS     (BX)(R9*4), Y2, Y8
 	VMINPS     Y8, Y4, Y8
 	VMAXPS     Y8, Y3, Y8
@@ -1915,28 +2000,28 @@ loop30:
 	VDIVPS     Y8, Y1, Y8
 	VMULPS     Y8, Y6, Y8
 	VADDPS     Y8, Y7, Y7
-	VMOVUPS    Y7, (DX)(R9*4)
+	VMOVUPS    Y7, (AX)(R9*4)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     32(DX)(R9*4), Y5, Y7
+	VMULPS     32(AX)(R9*4), Y5, Y7
 	VMULPS     32(BX)(R9*4), Y2, Y8
 	VMINPS     Y8, Y4, Y8
 	VMAXPS     Y8, Y3, Y8
@@ -1959,12 +2044,18 @@ loop30:
 	VDIVPS     Y8, Y1, Y8
 	VMULPS     Y8, Y6, Y8
 	VADDPS     Y8, Y7, Y7
-	VMOVUPS    Y7, 32(DX)(R9*4)
+	VMOVUPS    Y7, 32(AX)(R9*4)
 	ADDQ       $0x10, R9
 
-test31:
+test36:
 	CMPQ  R9, DI
-	JLT   loop30
+	JLT   loop35
+	MOVQ  CX, AX
+	ADDQ  $0x04, picks+8(FP)
+	DECQ  count+16(FP)
+	JNE   layer2
+	MOVL  20(AX), CX
+	SHLQ  $0x02, CX
 	MOVQ  8(AX), DX
 	MOVQ  y+80(FP), BX
 	MOVQ  inputs+24(FP), SI
@@ -1975,9 +2066,9 @@ test31:
 	ADDQ  (AX), SI
 	SHRQ  $0x02, DI
 	TESTQ DI, DI
-	JEQ   done33
+	JEQ   done38
 
-repeat32:
+repeat37:
 	MOVQ   SI, AX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -1995,9 +2086,9 @@ repeat32:
 	VXORPS Y7, Y7, Y7
 	ADDQ   CX, SI
 	XORQ   R12, R12
-	JMP    test35
+	JMP    test40
 
-loop34:
+loop39:
 	VMOVUPS (DX)(R12*4), Y8
 	VMULPS  (AX)(R12*4), Y8, Y9
 	VADDPS  Y9, Y0, Y0
@@ -2018,9 +2109,9 @@ loop34:
 	VADDPS  Y8, Y7, Y7
 	ADDQ    $0x10, R12
 
-test35:
+test40:
 	CMPQ         R12, R8
-	JLT          loop34
+	JLT          loop39
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -2039,30 +2130,29 @@ test35:
 	VMOVUPS      X1, (BX)
 	ADDQ         $0x10, BX
 	DECQ         DI
-	JNE          repeat32
+	JNE          repeat37
 
-done33:
+done38:
 	MOVQ BX, y+80(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer1
 	VZEROUPPER
 	RET
 
 avx512:
-layer36:
-	MOVQ picks+8(FP), AX
-	MOVL (AX), AX
-	SHLQ $0x05, AX
-	ADDQ layers+0(FP), AX
-	MOVL 20(AX), CX
-	SHLQ $0x02, CX
-	XORQ DX, DX
+	XORQ AX, AX
 
-strip38:
-	LEAQ   512(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower39
+layer42:
+	MOVQ picks+8(FP), CX
+	MOVL (CX), CX
+	SHLQ $0x05, CX
+	ADDQ layers+0(FP), CX
+	MOVL 20(CX), DX
+	SHLQ $0x02, DX
+	XORQ BX, BX
+
+strip44:
+	LEAQ   512(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower45
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2071,615 +2161,690 @@ strip38:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group40:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty42
+group46:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty48
 
-input41:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z8
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z8, Z9
+input47:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Z8
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z8, Z9
 	VADDPS       Z9, Z0, Z0
-	VMULPS       64(R10), Z8, Z9
+	VMULPS       64(R11), Z8, Z9
 	VADDPS       Z9, Z1, Z1
-	VMULPS       128(R10), Z8, Z9
+	VMULPS       128(R11), Z8, Z9
 	VADDPS       Z9, Z2, Z2
-	VMULPS       192(R10), Z8, Z9
+	VMULPS       192(R11), Z8, Z9
 	VADDPS       Z9, Z3, Z3
-	VMULPS       256(R10), Z8, Z9
+	VMULPS       256(R11), Z8, Z9
 	VADDPS       Z9, Z4, Z4
-	VMULPS       320(R10), Z8, Z9
+	VMULPS       320(R11), Z8, Z9
 	VADDPS       Z9, Z5, Z5
-	VMULPS       384(R10), Z8, Z9
+	VMULPS       384(R11), Z8, Z9
 	VADDPS       Z9, Z6, Z6
-	VMULPS       448(R10), Z8, Z8
+	VMULPS       448(R11), Z8, Z8
 	VADDPS       Z8, Z7, Z7
-	BLSRQ        R9, R9
-	JNE          input41
+	BLSRQ        R10, R10
+	JNE          input47
 
-empty42:
-	SUBQ   $0x38, R8
-	JLE    done43
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group40
+empty48:
+	SUBQ   $0x38, R9
+	JLE    done49
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group46
 
-done43:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done49:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	PREFETCHT0 256(SI)
-	PREFETCHT0 320(SI)
-	PREFETCHT0 384(SI)
-	PREFETCHT0 448(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done45
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	PREFETCHT0 384(DI)
+	PREFETCHT0 448(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done51
 
-repeat44:
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS 4(DI), Z9
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z8, Z10
-	VMULPS       (R9), Z9, Z11
+repeat50:
+	VBROADCASTSS (R8), Z8
+	VBROADCASTSS 4(R8), Z9
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z8, Z10
+	VMULPS       (R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z0, Z0
-	VMULPS       64(SI), Z8, Z10
-	VMULPS       64(R9), Z9, Z11
+	VMULPS       64(DI), Z8, Z10
+	VMULPS       64(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z1, Z1
-	VMULPS       128(SI), Z8, Z10
-	VMULPS       128(R9), Z9, Z11
+	VMULPS       128(DI), Z8, Z10
+	VMULPS       128(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z2, Z2
-	VMULPS       192(SI), Z8, Z10
-	VMULPS       192(R9), Z9, Z11
+	VMULPS       192(DI), Z8, Z10
+	VMULPS       192(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z3, Z3
-	VMULPS       256(SI), Z8, Z10
-	VMULPS       256(R9), Z9, Z11
+	VMULPS       256(DI), Z8, Z10
+	VMULPS       256(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z4, Z4
-	VMULPS       320(SI), Z8, Z10
-	VMULPS       320(R9), Z9, Z11
+	VMULPS       320(DI), Z8, Z10
+	VMULPS       320(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z5, Z5
-	VMULPS       384(SI), Z8, Z10
-	VMULPS       384(R9), Z9, Z11
+	VMULPS       384(DI), Z8, Z10
+	VMULPS       384(R10), Z9, Z11
 	VADDPS       Z11, Z10, Z10
 	VADDPS       Z10, Z6, Z6
-	VMULPS       448(SI), Z8, Z8
-	VMULPS       448(R9), Z9, Z9
+	VMULPS       448(DI), Z8, Z8
+	VMULPS       448(R10), Z9, Z9
 	VADDPS       Z9, Z8, Z8
 	VADDPS       Z8, Z7, Z7
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   256(SI)(BX*1)
-	PREFETCHT0   320(SI)(BX*1)
-	PREFETCHT0   384(SI)(BX*1)
-	PREFETCHT0   448(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	PREFETCHT0   256(R9)(BX*1)
-	PREFETCHT0   320(R9)(BX*1)
-	PREFETCHT0   384(R9)(BX*1)
-	PREFETCHT0   448(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat44
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   256(DI)(SI*1)
+	PREFETCHT0   320(DI)(SI*1)
+	PREFETCHT0   384(DI)(SI*1)
+	PREFETCHT0   448(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	PREFETCHT0   256(R10)(SI*1)
+	PREFETCHT0   320(R10)(SI*1)
+	PREFETCHT0   384(R10)(SI*1)
+	PREFETCHT0   448(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat50
 
-done45:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even46
-	VBROADCASTSS (DI), Z8
-	VMULPS       (SI), Z8, Z9
+done51:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even52
+	VBROADCASTSS (R8), Z8
+	VMULPS       (DI), Z8, Z9
 	VADDPS       Z9, Z0, Z0
-	VMULPS       64(SI), Z8, Z9
+	VMULPS       64(DI), Z8, Z9
 	VADDPS       Z9, Z1, Z1
-	VMULPS       128(SI), Z8, Z9
+	VMULPS       128(DI), Z8, Z9
 	VADDPS       Z9, Z2, Z2
-	VMULPS       192(SI), Z8, Z9
+	VMULPS       192(DI), Z8, Z9
 	VADDPS       Z9, Z3, Z3
-	VMULPS       256(SI), Z8, Z9
+	VMULPS       256(DI), Z8, Z9
 	VADDPS       Z9, Z4, Z4
-	VMULPS       320(SI), Z8, Z9
+	VMULPS       320(DI), Z8, Z9
 	VADDPS       Z9, Z5, Z5
-	VMULPS       384(SI), Z8, Z9
+	VMULPS       384(DI), Z8, Z9
 	VADDPS       Z9, Z6, Z6
-	VMULPS       448(SI), Z8, Z8
+	VMULPS       448(DI), Z8, Z8
 	VADDPS       Z8, Z7, Z7
 
-even46:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	VMOVUPS Z2, 128(BX)(DX*1)
-	VMOVUPS Z3, 192(BX)(DX*1)
-	VMOVUPS Z4, 256(BX)(DX*1)
-	VMOVUPS Z5, 320(BX)(DX*1)
-	VMOVUPS Z6, 384(BX)(DX*1)
-	VMOVUPS Z7, 448(BX)(DX*1)
-	ADDQ    $0x00000200, DX
-	CMPQ    DX, CX
-	JLT     strip38
-	JMP     driven37
+even52:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Z0, (SI)(BX*1)
+	VMOVUPS Z1, 64(SI)(BX*1)
+	VMOVUPS Z2, 128(SI)(BX*1)
+	VMOVUPS Z3, 192(SI)(BX*1)
+	VMOVUPS Z4, 256(SI)(BX*1)
+	VMOVUPS Z5, 320(SI)(BX*1)
+	VMOVUPS Z6, 384(SI)(BX*1)
+	VMOVUPS Z7, 448(SI)(BX*1)
+	ADDQ    $0x00000200, BX
+	CMPQ    BX, DX
+	JLT     strip44
+	JMP     driven43
 
-narrower39:
-strip47:
-	LEAQ   256(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower48
+narrower45:
+strip53:
+	LEAQ   256(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower54
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group49:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty51
+group55:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty57
 
-input50:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z4
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z4, Z5
+input56:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Z4
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z4, Z5
 	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R10), Z4, Z5
+	VMULPS       64(R11), Z4, Z5
 	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R10), Z4, Z5
+	VMULPS       128(R11), Z4, Z5
 	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R10), Z4, Z4
+	VMULPS       192(R11), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	BLSRQ        R9, R9
-	JNE          input50
+	BLSRQ        R10, R10
+	JNE          input56
 
-empty51:
-	SUBQ   $0x38, R8
-	JLE    done52
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group49
+empty57:
+	SUBQ   $0x38, R9
+	JLE    done58
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group55
 
-done52:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done58:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done54
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done60
 
-repeat53:
-	VBROADCASTSS (DI), Z4
-	VBROADCASTSS 4(DI), Z5
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z4, Z6
-	VMULPS       (R9), Z5, Z7
+repeat59:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z4, Z6
+	VMULPS       (R10), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z0, Z0
-	VMULPS       64(SI), Z4, Z6
-	VMULPS       64(R9), Z5, Z7
+	VMULPS       64(DI), Z4, Z6
+	VMULPS       64(R10), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z1, Z1
-	VMULPS       128(SI), Z4, Z6
-	VMULPS       128(R9), Z5, Z7
+	VMULPS       128(DI), Z4, Z6
+	VMULPS       128(R10), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z2, Z2
-	VMULPS       192(SI), Z4, Z4
-	VMULPS       192(R9), Z5, Z5
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       192(R10), Z5, Z5
 	VADDPS       Z5, Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat53
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat59
 
-done54:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even55
-	VBROADCASTSS (DI), Z4
-	VMULPS       (SI), Z4, Z5
+done60:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even61
+	VBROADCASTSS (R8), Z4
+	VMULPS       (DI), Z4, Z5
 	VADDPS       Z5, Z0, Z0
-	VMULPS       64(SI), Z4, Z5
+	VMULPS       64(DI), Z4, Z5
 	VADDPS       Z5, Z1, Z1
-	VMULPS       128(SI), Z4, Z5
+	VMULPS       128(DI), Z4, Z5
 	VADDPS       Z5, Z2, Z2
-	VMULPS       192(SI), Z4, Z4
+	VMULPS       192(DI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
 
-even55:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	VMOVUPS Z2, 128(BX)(DX*1)
-	VMOVUPS Z3, 192(BX)(DX*1)
-	ADDQ    $0x00000100, DX
-	CMPQ    DX, CX
-	JLT     strip47
-	JMP     driven37
+even61:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Z0, (SI)(BX*1)
+	VMOVUPS Z1, 64(SI)(BX*1)
+	VMOVUPS Z2, 128(SI)(BX*1)
+	VMOVUPS Z3, 192(SI)(BX*1)
+	ADDQ    $0x00000100, BX
+	CMPQ    BX, DX
+	JLT     strip53
+	JMP     driven43
 
-narrower48:
-strip56:
-	LEAQ   128(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower57
+narrower54:
+strip62:
+	LEAQ   128(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower63
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group58:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty60
+group64:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty66
 
-input59:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z2
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z2, Z3
+input65:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Z2
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z2, Z3
 	VADDPS       Z3, Z0, Z0
-	VMULPS       64(R10), Z2, Z2
+	VMULPS       64(R11), Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	BLSRQ        R9, R9
-	JNE          input59
+	BLSRQ        R10, R10
+	JNE          input65
 
-empty60:
-	SUBQ   $0x38, R8
-	JLE    done61
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group58
+empty66:
+	SUBQ   $0x38, R9
+	JLE    done67
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group64
 
-done61:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done67:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done63
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done69
 
-repeat62:
-	VBROADCASTSS (DI), Z2
-	VBROADCASTSS 4(DI), Z3
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z2, Z4
-	VMULPS       (R9), Z3, Z5
+repeat68:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z2, Z4
+	VMULPS       (R10), Z3, Z5
 	VADDPS       Z5, Z4, Z4
 	VADDPS       Z4, Z0, Z0
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       64(R9), Z3, Z3
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       64(R10), Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat62
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat68
 
-done63:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even64
-	VBROADCASTSS (DI), Z2
-	VMULPS       (SI), Z2, Z3
+done69:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even70
+	VBROADCASTSS (R8), Z2
+	VMULPS       (DI), Z2, Z3
 	VADDPS       Z3, Z0, Z0
-	VMULPS       64(SI), Z2, Z2
+	VMULPS       64(DI), Z2, Z2
 	VADDPS       Z2, Z1, Z1
 
-even64:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	ADDQ    $0x00000080, DX
-	CMPQ    DX, CX
-	JLT     strip56
-	JMP     driven37
+even70:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Z0, (SI)(BX*1)
+	VMOVUPS Z1, 64(SI)(BX*1)
+	ADDQ    $0x00000080, BX
+	CMPQ    BX, DX
+	JLT     strip62
+	JMP     driven43
 
-narrower57:
-strip65:
-	LEAQ   64(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower66
+narrower63:
+strip71:
+	LEAQ   64(BX), SI
+	CMPQ   SI, DX
+	JGT    narrower72
 	VXORPS Z0, Z0, Z0
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
+	MOVQ   (CX), SI
+	MOVQ   x+40(FP), DI
+	MOVQ   bit+64(FP), R8
+	MOVQ   inputs+24(FP), R9
+	ADDQ   BX, SI
 
-group67:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty69
+group73:
+	MOVQ    R8, R10
+	MOVQ    R8, R11
+	SHRQ    $0x03, R10
+	ADDQ    nonzero+56(FP), R10
+	ANDQ    $0x07, R11
+	SHRXQ   R11, (R10), R10
+	MOVQ    $0x00000038, R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	BZHIQ   R11, R10, R10
+	TESTQ   R10, R10
+	JEQ     empty75
 
-input68:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z1
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z1, Z1
+input74:
+	TZCNTQ       R10, R11
+	VBROADCASTSS (DI)(R11*4), Z1
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	BLSRQ        R9, R9
-	JNE          input68
+	BLSRQ        R10, R10
+	JNE          input74
 
-empty69:
-	SUBQ   $0x38, R8
-	JLE    done70
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group67
+empty75:
+	SUBQ   $0x38, R9
+	JLE    done76
+	ADDQ   $0x38, R8
+	ADDQ   $0x000000e0, DI
+	IMUL3Q $0x38, DX, R11
+	ADDQ   R11, SI
+	JMP    group73
 
-done70:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
+done76:
+	MOVQ       picks+8(FP), SI
+	LEAQ       4(SI), DI
 	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done72
+	CMOVQNE    DI, SI
+	MOVL       (SI), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	ADDQ       (CX), DI
+	ADDQ       BX, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done78
 
-repeat71:
-	VBROADCASTSS (DI), Z1
-	VBROADCASTSS 4(DI), Z2
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z1, Z1
-	VMULPS       (R9), Z2, Z2
+repeat77:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z1, Z1
+	VMULPS       (R10), Z2, Z2
 	VADDPS       Z2, Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat71
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat77
 
-done72:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even73
-	VBROADCASTSS (DI), Z1
-	VMULPS       (SI), Z1, Z1
+done78:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even79
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
 	VADDPS       Z1, Z0, Z0
 
-even73:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	ADDQ    $0x00000040, DX
-	CMPQ    DX, CX
-	JLT     strip65
-	JMP     driven37
+even79:
+	MOVQ    sums+72(FP), SI
+	VMOVUPS Z0, (SI)(BX*1)
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, DX
+	JLT     strip71
+	JMP     driven43
 
-narrower66:
-driven37:
-	MOVQ         xStride+48(FP), DX
-	ADDQ         DX, bit+64(FP)
-	SHLQ         $0x02, DX
-	ADDQ         DX, x+40(FP)
-	MOVQ         8(AX), DX
+narrower72:
+driven43:
+	MOVQ  xStride+48(FP), BX
+	ADDQ  BX, bit+64(FP)
+	SHLQ  $0x02, BX
+	ADDQ  BX, x+40(FP)
+	TESTQ AX, AX
+	JEQ   first41
+	MOVL  20(AX), BX
+	SHLQ  $0x02, BX
+	MOVQ  8(AX), SI
+	MOVQ  y+80(FP), DI
+	MOVQ  inputs+24(FP), R8
+	MOVQ  outputs+32(FP), R9
+	MOVQ  BX, R10
+	SHRQ  $0x02, R10
+	IMULQ BX, R8
+	ADDQ  (AX), R8
+	SHRQ  $0x02, R9
+	TESTQ R9, R9
+	JEQ   done81
+
+repeat80:
+	MOVQ   R8, AX
+	VXORPS Z0, Z0, Z0
+	ADDQ   BX, R8
+	MOVQ   R8, R11
+	VXORPS Z1, Z1, Z1
+	ADDQ   BX, R8
+	MOVQ   R8, R12
+	VXORPS Z2, Z2, Z2
+	ADDQ   BX, R8
+	MOVQ   R8, R13
+	VXORPS Z3, Z3, Z3
+	ADDQ   BX, R8
+	XORQ   R14, R14
+	JMP    test83
+
+loop82:
+	VMOVUPS (SI)(R14*4), Z4
+	VMULPS  (AX)(R14*4), Z4, Z5
+	VADDPS  Z5, Z0, Z0
+	VMULPS  (R11)(R14*4), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R12)(R14*4), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R13)(R14*4), Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x10, R14
+
+test83:
+	CMPQ          R14, R10
+	JLT           loop82
+	VEXTRACTF32X8 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPS        X0, X4, X0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF128  $0x01, Y4, X1
+	VADDPS        X1, X4, X1
+	VEXTRACTF32X8 $0x01, Z2, Y4
+	VADDPS        Y4, Y2, Y4
+	VEXTRACTF128  $0x01, Y4, X2
+	VADDPS        X2, X4, X2
+	VEXTRACTF32X8 $0x01, Z3, Y4
+	VADDPS        Y4, Y3, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPS        X3, X4, X3
+	VHADDPS       X1, X0, X0
+	VHADDPS       X3, X2, X2
+	VHADDPS       X2, X0, X0
+	VMOVUPS       X0, (DI)
+	ADDQ          $0x10, DI
+	DECQ          R9
+	JNE           repeat80
+
+done81:
+	MOVQ DI, y+80(FP)
+
+first41:
+	MOVQ         8(CX), AX
 	MOVQ         sums+72(FP), BX
 	VMOVUPS      f3f800000<>+0(SB), Z0
 	VMOVUPS      f3f317215<>+0(SB), Z1
@@ -2713,53 +2878,53 @@ driven37:
 	SHLQ         $0x05, SI
 	ADDQ         layers+0(FP), SI
 	MOVQ         (SI), SI
-	MOVQ         CX, DI
+	MOVQ         DX, DI
 	SHRQ         $0x02, DI
 	XORQ         R9, R9
-	JMP          test75
+	JMP          test85
 
-loop74:
+loop84:
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
 	TZCNTQ     R8, R10
 	BLSRQ      R8, R8
-	IMULQ      CX, R10
+	IMULQ      DX, R10
 	PREFETCHT0 (SI)(R10*1)
 	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     (DX)(R9*4), Z11, Z13
+	VMULPS     (AX)(R9*4), Z11, Z13
 	VMULPS     (BX)(R9*4), Z8, Z14
 	VMINPS     Z14, Z10, Z14
 	VMAXPS     Z14, Z9, Z14
@@ -2782,12 +2947,18 @@ loop74:
 	VDIVPS     Z14, Z7, Z14
 	VMULPS     Z14, Z12, Z14
 	VADDPS     Z14, Z13, Z13
-	VMOVUPS    Z13, (DX)(R9*4)
+	VMOVUPS    Z13, (AX)(R9*4)
 	ADDQ       $0x10, R9
 
-test75:
+test85:
 	CMPQ  R9, DI
-	JLT   loop74
+	JLT   loop84
+	MOVQ  CX, AX
+	ADDQ  $0x04, picks+8(FP)
+	DECQ  count+16(FP)
+	JNE   layer42
+	MOVL  20(AX), CX
+	SHLQ  $0x02, CX
 	MOVQ  8(AX), DX
 	MOVQ  y+80(FP), BX
 	MOVQ  inputs+24(FP), SI
@@ -2798,9 +2969,9 @@ test75:
 	ADDQ  (AX), SI
 	SHRQ  $0x02, DI
 	TESTQ DI, DI
-	JEQ   done77
+	JEQ   done87
 
-repeat76:
+repeat86:
 	MOVQ   SI, AX
 	VXORPS Z0, Z0, Z0
 	ADDQ   CX, SI
@@ -2814,9 +2985,9 @@ repeat76:
 	VXORPS Z3, Z3, Z3
 	ADDQ   CX, SI
 	XORQ   R12, R12
-	JMP    test79
+	JMP    test89
 
-loop78:
+loop88:
 	VMOVUPS (DX)(R12*4), Z4
 	VMULPS  (AX)(R12*4), Z4, Z5
 	VADDPS  Z5, Z0, Z0
@@ -2828,9 +2999,9 @@ loop78:
 	VADDPS  Z4, Z3, Z3
 	ADDQ    $0x10, R12
 
-test79:
+test89:
 	CMPQ          R12, R8
-	JLT           loop78
+	JLT           loop88
 	VEXTRACTF32X8 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y4
 	VEXTRACTF128  $0x01, Y4, X0
@@ -2853,13 +3024,10 @@ test79:
 	VMOVUPS       X0, (BX)
 	ADDQ          $0x10, BX
 	DECQ          DI
-	JNE           repeat76
+	JNE           repeat86
 
-done77:
+done87:
 	MOVQ BX, y+80(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer36
 	VZEROUPPER
 	RET
 

@@ -41,11 +41,19 @@ func layer(g *gen) {
 	})
 	g.kernel("readLayers", "func("+batch+read+")", func() { g.eachLayer(layerCall.read) })
 	g.kernel("stepLayers", "func("+batch+drive+read+", keep, gain float32)", func() {
+		// Reading lags a layer behind, so that it does not wait for the logistic function.
+		before, first := g.GP64(), g.label("first")
+		g.XORQ(before, before)
 		g.eachLayer(func(c layerCall) {
 			c.drive()
+			g.TESTQ(before, before)
+			g.JEQ(LabelRef(first))
+			g.at(before).read()
+			g.Label(first)
 			c.relax()
-			c.read()
+			g.MOVQ(c.layer, before)
 		})
+		g.at(before).read()
 	})
 }
 
@@ -65,13 +73,18 @@ func (g *gen) nonzero() {
 func (g *gen) eachLayer(body func(layerCall)) {
 	loop := g.label("layer")
 	g.Label(loop)
-	c := layerCall{gen: g, layer: g.picked(g.word("picks")), stride: g.GP64()}
-	g.MOVL(Mem{Base: c.layer, Disp: layerStride}, c.stride.As32())
-	g.SHLQ(U8(2), c.stride)
-	body(c)
+	body(g.at(g.picked(g.word("picks"))))
 	g.ADDQ(U8(4), g.address("picks"))
 	g.DECQ(g.address("count"))
 	g.JNE(LabelRef(loop))
+}
+
+// at starts a call on the layer at an address.
+func (g *gen) at(layer reg.GPVirtual) layerCall {
+	c := layerCall{gen: g, layer: layer, stride: g.GP64()}
+	g.MOVL(Mem{Base: layer, Disp: layerStride}, c.stride.As32())
+	g.SHLQ(U8(2), c.stride)
+	return c
 }
 
 // picked turns the address of a pick into that of its layer.
