@@ -46,7 +46,7 @@ func (p Params) Memory(agents int) float64 {
 	total := 0.0
 	for units := p.MinHidden; units <= p.MaxHidden; units++ {
 		stride := float64(vec.Pad(units))
-		total += 4*stride*(stride+otherRows) + bookkeeping
+		total += float64(4*stride*(stride+otherRows)) + bookkeeping
 	}
 	return float64(agents) * total / float64(max(p.MaxHidden-p.MinHidden+1, 1))
 }
