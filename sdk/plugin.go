@@ -20,6 +20,9 @@ const (
 	RoleAnalysis    Role = "analysis"
 )
 
+// Roles lists the roles, in the order in which a step calls them.
+var Roles = []Role{RoleEnvironment, RoleBrain, RoleEvolution, RoleAnalysis}
+
 // About is what an author says of a plugin.
 type About struct {
 	Name      string   `json:"name"`
@@ -32,6 +35,9 @@ type About struct {
 	// the plugin is no state.Keeper.
 	Stateless bool        `json:"stateless,omitempty"`
 	Values    []ValueInfo `json:"values,omitempty"` // of an analysis
+	// NeedsProbe says that an analysis records or lesions units, so that a scenario whose brains have
+	// no Probe is refused before it runs.
+	NeedsProbe bool `json:"needs_probe,omitempty"`
 }
 
 // Info is all that the host knows of a plugin without building it. It can cross a process boundary as JSON.

@@ -44,10 +44,11 @@ type Roster struct {
 	next   ID
 	adult  ID // ids from here on were born in this step
 
-	version  uint64
-	columns  []resetter
-	onDeath  []func(Slot)
-	watchers []func(Event)
+	version   uint64
+	columns   []resetter
+	onDeath   []func(Slot)
+	watchers  []func(Event)
+	onRestore []func()
 }
 
 // resetter is a column, as the roster sees it.
@@ -66,6 +67,9 @@ func (r *Roster) ID(s Slot) ID { return r.ids[s] }
 
 // Alive reports whether an agent lives in a slot.
 func (r *Roster) Alive(s Slot) bool { return r.ids[s] != 0 }
+
+// Adult reports whether the agent in a slot was alive at the start of this step, and still is.
+func (r *Roster) Adult(s Slot) bool { return r.ids[s]-1 < r.adult-1 }
 
 // Group returns the group of the agent in a slot, or of the last one there.
 func (r *Roster) Group(s Slot) Group { return r.groups[s] }
@@ -168,7 +172,13 @@ func (r *Roster) State(a *state.Archive) {
 	for _, c := range r.columns {
 		c.grow(len(r.ids))
 	}
+	for _, f := range r.onRestore {
+		f()
+	}
 }
+
+// OnRestore has f called after State has restored the roster. It is for the host.
+func (r *Roster) OnRestore(f func()) { r.onRestore = append(r.onRestore, f) }
 
 // recount rebuilds the counts, and reports whether the roster is consistent.
 func (r *Roster) recount() bool {

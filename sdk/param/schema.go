@@ -20,7 +20,9 @@
 //	live      "true" if the value can change in mid-run; the plugin must then have Reconfigure
 //	inherit   "true" for an environment's setting that shapes what agents sense or what their actions
 //	          mean. Saved agents carry it, and a trial environment takes it from its subject
-//	role      of a Plugin field: the role that the named plugin must have
+//	role      of a Plugin field: the role that the named plugin must have. An analysis's "environment"
+//	          is its apparatus, which the host tries on its subjects before the run. A Path tagged
+//	          "brain" holds saved agents, who are then the subjects
 //
 // This package imports no other package of Biotope.
 package param

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/biotope/biotope/core/engine"
+	"github.com/biotope/biotope/core/record"
+	"github.com/biotope/biotope/core/scenario"
+	"github.com/biotope/biotope/sdk/param"
+)
+
+func (a *app) analyzeCommand() *cobra.Command {
+	var flags runFlags
+	c := &cobra.Command{
+		Use:   "analyze DIR [SCENARIO]",
+		Short: "Run analyses on a finished run, without running it again",
+		Long: "Analyze runs the [analysis] and [[expect]] of SCENARIO, or else those of the run itself, on the run's last\n" +
+			"checkpoint. The results go to a new folder, DIR/analyses/N, and nothing else in DIR changes.",
+		Example: "  runner analyze runs/foraging-1 lesions\n  runner analyze runs/foraging-1 --set analysis.pil.top=3",
+		Args:    takes(1, 2),
+		RunE: func(c *cobra.Command, args []string) error {
+			src, err := a.analysisSource(args[0], args[1:])
+			if err == nil {
+				src, err = flags.apply(src)
+			}
+			if err != nil {
+				return err
+			}
+			sc, err := scenario.Resolve(src, a.catalog())
+			if err != nil {
+				return err
+			} else if len(sc.Analyses) == 0 {
+				return errors.New("there is no analysis to run; name a scenario that has an [analysis.NAME]")
+			}
+			return a.execute(c.Context(), sc, &flags.executeFlags,
+				func(options engine.Options) (*engine.Run, error) { return engine.New(sc, options) },
+				func() (*record.Folder, error) {
+					if flags.out != "" {
+						return record.Create(flags.out)
+					}
+					return record.CreateNumbered(filepath.Join(args[0], "analyses") + string(filepath.Separator))
+				})
+		},
+	}
+	c.Flags().StringVar(&flags.out, "out", "", "write the results to `DIR`, which must be new or empty")
+	c.Flags().StringArrayVar(&flags.sets, "set", nil, "change a setting, as `KEY=VALUE` with a dotted key; may be repeated")
+	flags.executeFlags.register(c)
+	return c
+}
+
+// analysisSource returns the scenario of a branch from a run that takes no further step, with the
+// analyses of another scenario if one is named.
+func (a *app) analysisSource(dir string, other []string) (src scenario.Source, err error) {
+	if _, err := record.ReadManifest(dir); err != nil {
+		return src, err
+	}
+	checkpoint, err := record.ReadCheckpoint(dir, func(string) {})
+	if errors.Is(err, record.ErrNoCheckpoint) {
+		return src, fmt.Errorf("%w; name one run, made with output.final_checkpoint = true, or test its saved agents by their file", err)
+	} else if err != nil {
+		return src, err
+	}
+	if src, err = scenario.Open(filepath.Join(dir, record.ScenarioFile)); err != nil {
+		return src, err
+	}
+	for _, name := range other {
+		analyses, err := openSource(name)
+		if err != nil {
+			return src, err
+		}
+		for _, key := range analyses.Tree.Keys {
+			if _, known := scenario.Keys.Document.Find(key); !known {
+				src = src.With(analyses.Tree.Get(key), key) // for Resolve to complain of
+			}
+		}
+		// The run's own paths are absolute.
+		src.Dir = analyses.Dir
+		src = src.With(analyses.Tree.Get("analysis"), "analysis").With(analyses.Tree.Get("expect"), "expect")
+	}
+	flags := scenarioFlags{from: dir, sets: []string{
+		"steps=" + strconv.FormatInt(checkpoint.World.Step, 10), "output.final_checkpoint=false", "output.scenes=0",
+	}}
+	return flags.apply(src.With(param.Value{Kind: param.Table}, "record"))
+}

@@ -1,0 +1,125 @@
+package record
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/vec"
+)
+
+// Status is how far a run has got.
+type Status string
+
+// The statuses. A run that was killed stays Running.
+const (
+	Running     Status = "running"
+	Done        Status = "done"
+	Interrupted Status = "interrupted"
+	Failed      Status = "failed"
+)
+
+// A Manifest says how a run folder came to be. It is the only file that holds clock times.
+type Manifest struct {
+	Format       int      `json:"format"`
+	Status       Status   `json:"status"`
+	Error        string   `json:"error,omitempty"`
+	Seed         int64    `json:"seed"`
+	Step         int64    `json:"step"`
+	ScenarioHash string   `json:"scenario_sha256"`
+	Parent       *Parent  `json:"parent,omitempty"`
+	Launches     []Launch `json:"launches"` // the start, and each resumption
+}
+
+// A Parent is the checkpoint that a run branched from.
+type Parent struct {
+	Dir          string   `json:"dir"`
+	Step         int64    `json:"step"`
+	ScenarioHash string   `json:"scenario_sha256"`
+	Changes      []Change `json:"changes,omitempty"` // of the settings that differ from the parent's
+}
+
+// A Launch is one stretch of a run, in one process.
+type Launch struct {
+	Runner   Program   `json:"runner"`
+	Plugins  []Program `json:"plugins"`
+	CPU      string    `json:"cpu"`
+	Workers  int       `json:"workers"`
+	FromStep int64     `json:"from_step"`
+	Started  time.Time `json:"started"`
+	Ended    time.Time `json:"ended,omitzero"`
+}
+
+// A Program identifies the runner, or a plugin. A linked plugin has no path or hash of its own.
+type Program struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+	Path    string `json:"path,omitempty"`
+	Hash    string `json:"sha256,omitempty"`
+}
+
+// NewLaunch describes this process, starting now.
+func NewLaunch(plugins []sdk.Info, workers int, step int64) Launch {
+	l := Launch{Runner: Program{Name: "runner", Version: Version(), Hash: runnerHash()}, CPU: CPU(), Workers: workers, FromStep: step, Started: time.Now()}
+	for _, p := range plugins {
+		l.Plugins = append(l.Plugins, Program{p.Name, p.Version, p.Program, p.Hash})
+	}
+	return l
+}
+
+// Version returns the version of this module in the running program.
+func Version() string {
+	const module = "github.com/biotope/biotope"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(build.Deps, &build.Main) {
+			if m.Path == module {
+				return m.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// CPU names the platform, and the kernels in use.
+func CPU() string { return runtime.GOOS + "/" + runtime.GOARCH + " " + vec.InUse().String() }
+
+// runnerHash is empty if the program cannot read itself.
+var runnerHash = sync.OnceValue(func() string {
+	path, _ := os.Executable()
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	sum := sha256.New()
+	if _, err := io.Copy(sum, file); err != nil {
+		return ""
+	}
+	return hex.EncodeToString(sum.Sum(nil))
+})
+
+// Hash returns the SHA-256 of some data, in hexadecimal.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// WriteManifest replaces manifest.json.
+func (f *Folder) WriteManifest(m *Manifest) error {
+	m.Format = Format
+	return f.Write(ManifestFile, func(w io.Writer) error {
+		e := json.NewEncoder(w)
+		e.SetIndent("", "  ")
+		return e.Encode(m)
+	})
+}
+
+// ReadManifest reads a run folder's manifest.
+func ReadManifest(dir string) (*Manifest, error) { return readVersioned[Manifest](dir, ManifestFile) }

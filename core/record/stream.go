@@ -1,0 +1,79 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// streamBuffer is how many bytes a stream gathers before it writes.
+const streamBuffer = 64 << 10
+
+// A Stream is a file that grows by whole lines.
+type Stream struct {
+	file    *os.File
+	written int64
+	pending []byte
+}
+
+// Stream opens a growing file, cut back to its first keep bytes.
+func (f *Folder) Stream(name string, keep int64) (*Stream, error) {
+	if err := os.MkdirAll(filepath.Dir(f.Path(name)), 0o777); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(f.Path(name), os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err == nil && size < keep {
+		err = fmt.Errorf("%s has %d bytes, and had %d at the checkpoint; it has been edited or cut", file.Name(), size, keep)
+	} else if err == nil && size > keep {
+		err = file.Truncate(keep)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return &Stream{file: file, written: keep}, nil
+}
+
+// Size returns the length of the file, with the lines not yet written.
+func (s *Stream) Size() int64 { return s.written + int64(len(s.pending)) }
+
+// Line adds a line, which has no line end of its own.
+func (s *Stream) Line(line []byte) error {
+	s.pending = append(s.pending, line...)
+	return s.endLine()
+}
+
+func (s *Stream) endLine() error {
+	if s.pending = append(s.pending, '\n'); len(s.pending) < streamBuffer {
+		return nil
+	}
+	return s.Flush()
+}
+
+// Flush writes the pending lines. If the disk takes only part of them, it takes that part back.
+func (s *Stream) Flush() error {
+	if len(s.pending) == 0 {
+		return nil
+	}
+	if _, err := s.file.WriteAt(s.pending, s.written); err != nil {
+		return errors.Join(err, s.file.Truncate(s.written))
+	}
+	s.written, s.pending = s.Size(), s.pending[:0]
+	return nil
+}
+
+// Sync makes the lines so far survive a loss of power.
+func (s *Stream) Sync() error {
+	if err := s.Flush(); err != nil {
+		return err
+	}
+	return s.file.Sync()
+}
+
+// Close flushes and closes the file.
+func (s *Stream) Close() error { return errors.Join(s.Flush(), s.file.Close()) }
