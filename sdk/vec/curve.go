@@ -20,15 +20,16 @@ func exp2(t float32) float32 {
 		math.Float32frombits(math.Float32bits(rounded)<<23))
 }
 
-func logistic(x float32) float32 {
+// logisticPower returns t such that e^−x = 2^t, within the limits.
+func logisticPower(x float32) float32 {
 	t := float32(x * -math.Log2E)
 	if t > logisticLimit {
-		t = logisticLimit
+		return logisticLimit
 	}
 	if t < -logisticLimit {
-		t = -logisticLimit
+		return -logisticLimit
 	}
-	return 1 / (1 + exp2(t))
+	return t
 }
 
 // Logistic sets dst[i] = 1/(1 + e^−x[i]), to within 2e-7. The least result is 2^−60, and NaN gives
@@ -39,8 +40,9 @@ func Logistic(dst, x []float32) {
 	if n > 0 {
 		logisticBlocks(&dst[0], &x[0], n)
 	}
-	for i := n; i < len(x); i++ {
-		dst[i] = logistic(x[i])
+	dst = dst[n:]
+	for i, v := range x[n:][:len(dst)] {
+		dst[i] = 1 / (1 + exp2(logisticPower(v)))
 	}
 }
 

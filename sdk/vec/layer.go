@@ -40,7 +40,7 @@ func NewLayer(weights, activity []float32, inputs, outputs, units int) Layer {
 type Stepper struct {
 	nonzero []byte
 	sums    []float32
-	active  []int32
+	terms   []term
 }
 
 // Drive writes each unit's weighted sum of the inputs x and of its layer's activity. Inputs of 0
@@ -146,44 +146,47 @@ func (s *Stepper) flag(x Matrix, rows int) {
 	nonzeroBlocks(&s.nonzero[n/8], &last[0], Block)
 }
 
-// drivePlain adds the inputs' terms one by one, and then the units' terms in pairs, which halves
-// the chain of additions that wait for each other. It holds the sums of eight units in registers.
+// A term is an input that is not 0, and the offset in bytes of its row of weights.
+type term struct {
+	input  float32
+	offset uintptr
+}
+
 func (s *Stepper) drivePlain(sums []float32, l *Layer, x []float32) {
-	s.active = slices.Grow(s.active[:0], len(x))[:len(x)]
-	count := 0
+	s.terms = slices.Grow(s.terms[:0], len(x))[:len(x)]
+	terms, count, stride := s.terms, 0, 4*uintptr(l.stride)
 	for i, v := range x {
-		s.active[count] = int32(i)
+		terms[count] = term{v, uintptr(i) * stride}
 		count += isNonzero(v)
 	}
-	stride, activity := int(l.stride), unsafe.Slice(l.activity, l.units)
-	for column := 0; column < len(activity); column += 8 {
+	activity, firstUnit := unsafe.Slice(l.activity, l.units), uintptr(l.inputs+l.outputs)*stride
+	for column := 0; column < len(activity); column += 4 {
 		strip := unsafe.Add(unsafe.Pointer(l.weights), 4*column)
-		row := func(i int) *[8]float32 { return (*[8]float32)(unsafe.Add(strip, 4*i*stride)) }
-		var s0, s1, s2, s3, s4, s5, s6, s7 float32
-		for _, i := range s.active[:count] {
-			a, w := x[i], row(int(i))
-			s0, s1, s2, s3 = s0+float32(a*w[0]), s1+float32(a*w[1]), s2+float32(a*w[2]), s3+float32(a*w[3])
-			s4, s5, s6, s7 = s4+float32(a*w[4]), s5+float32(a*w[5]), s6+float32(a*w[6]), s7+float32(a*w[7])
-		}
-		i, rest := int(l.inputs+l.outputs), activity
-		for ; len(rest) >= 2; i, rest = i+2, rest[2:] {
-			a, b, v, w := rest[0], rest[1], row(i), row(i+1)
-			s0 += float32(a*v[0]) + float32(b*w[0])
-			s1 += float32(a*v[1]) + float32(b*w[1])
-			s2 += float32(a*v[2]) + float32(b*w[2])
-			s3 += float32(a*v[3]) + float32(b*w[3])
-			s4 += float32(a*v[4]) + float32(b*w[4])
-			s5 += float32(a*v[5]) + float32(b*w[5])
-			s6 += float32(a*v[6]) + float32(b*w[6])
-			s7 += float32(a*v[7]) + float32(b*w[7])
-		}
-		if len(rest) > 0 {
-			a, w := rest[0], row(i)
-			s0, s1, s2, s3 = s0+float32(a*w[0]), s1+float32(a*w[1]), s2+float32(a*w[2]), s3+float32(a*w[3])
-			s4, s5, s6, s7 = s4+float32(a*w[4]), s5+float32(a*w[5]), s6+float32(a*w[6]), s7+float32(a*w[7])
-		}
-		*(*[8]float32)(sums[column:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		driveStrip((*[4]float32)(sums[column:]), strip, terms[:count], activity, firstUnit, stride)
 	}
+}
+
+// driveStrip sums for four units, which is as many as stay in registers. It adds the inputs' terms
+// one by one, and then the units' in pairs, which halves the chain of additions.
+func driveStrip(sums *[4]float32, weights unsafe.Pointer, terms []term, activity []float32, offset, stride uintptr) {
+	row := func(offset uintptr) *[4]float32 { return (*[4]float32)(unsafe.Add(weights, offset)) }
+	var s0, s1, s2, s3 float32
+	for _, t := range terms {
+		a, w := t.input, row(t.offset)
+		s0, s1, s2, s3 = s0+float32(a*w[0]), s1+float32(a*w[1]), s2+float32(a*w[2]), s3+float32(a*w[3])
+	}
+	for i := 1; i < len(activity); i, offset = i+2, offset+2*stride {
+		a, b, v, w := activity[i-1], activity[i], row(offset), row(offset+stride)
+		s0 += float32(a*v[0]) + float32(b*w[0])
+		s1 += float32(a*v[1]) + float32(b*w[1])
+		s2 += float32(a*v[2]) + float32(b*w[2])
+		s3 += float32(a*v[3]) + float32(b*w[3])
+	}
+	if len(activity)%2 == 1 {
+		a, w := activity[len(activity)-1], row(offset)
+		s0, s1, s2, s3 = s0+float32(a*w[0]), s1+float32(a*w[1]), s2+float32(a*w[2]), s3+float32(a*w[3])
+	}
+	sums[0], sums[1], sums[2], sums[3] = s0, s1, s2, s3
 }
 
 func isNonzero(v float32) int {

@@ -62,7 +62,9 @@ func TestLayers(t *testing.T) {
 					sum += float64(v) * float64(w.Row(i)[unit])
 				}
 				near(t, got, sum, 1e-4)
-				all, want = append(all, got), append(want, float32(0.25*u[unit])+float32(0.75*logistic(got)))
+				squashed := []float32{got}
+				Logistic(squashed, squashed)
+				all, want = append(all, got), append(want, float32(0.25*u[unit])+float32(0.75*squashed[0]))
 			}
 		}
 
