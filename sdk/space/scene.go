@@ -80,11 +80,14 @@ func Marks(roster *agent.Roster, name string, group agent.Group,
 	return series
 }
 
-// Point returns the centre of a cell, or false for Nowhere.
-func (g *Grid) Point(c Cell) (Vec, bool) {
+// Center returns a cell's column and row as a point.
+func (g *Grid) Center(c Cell) Vec {
 	x, y := g.XY(c)
-	return Vec{float64(x), float64(y)}, c != Nowhere
+	return Vec{float64(x), float64(y)}
 }
+
+// Point returns a cell's centre for Marks, and false for Nowhere.
+func (g *Grid) Point(c Cell) (Vec, bool) { return g.Center(c), c != Nowhere }
 
 // Marks pictures the agents of a group, or of agent.All, that are on the grid.
 func (g *MultiGrid) Marks(name string, group agent.Group) figure.Series {
