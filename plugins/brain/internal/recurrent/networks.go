@@ -56,7 +56,7 @@ type Networks struct {
 	// By slot.
 	networks  []Network
 	layers    []vec.Layer
-	effectors []float32
+	effectors []float32    // in rows padded by vec.PadOutputs
 	lesions   []sdk.Lesion // nil until the first Clamp
 
 	geneMemory, stateMemory arena
@@ -105,7 +105,7 @@ func (n *Networks) install(s agent.Slot, g *genome) {
 	if more := int(s) + 1 - len(n.networks); more > 0 {
 		n.networks = append(n.networks, make([]Network, more)...)
 		n.layers = append(n.layers, make([]vec.Layer, more)...)
-		n.effectors = append(n.effectors, make([]float32, more*n.shape.Effectors)...)
+		n.effectors = append(n.effectors, make([]float32, more*vec.PadOutputs(n.shape.Effectors))...)
 	}
 	w := &n.networks[s]
 	if w.genome == g {
@@ -127,7 +127,7 @@ func (n *Networks) install(s agent.Slot, g *genome) {
 }
 
 func (n *Networks) effectorsOf(s agent.Slot) []float32 {
-	return n.effectors[int(s)*n.shape.Effectors:][:n.shape.Effectors]
+	return n.effectors[int(s)*vec.PadOutputs(n.shape.Effectors):][:n.shape.Effectors]
 }
 
 func (n *Networks) has(s agent.Slot) bool {

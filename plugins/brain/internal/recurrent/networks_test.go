@@ -149,6 +149,20 @@ func TestEachStageHasItsOwnPorts(t *testing.T) {
 	r.Near("voice", r.Act(3, slots, nil), []float64{2 * rt.Logistic(3*rt.Logistic(2*rt.Logistic(-1.5)))})
 }
 
+func TestActionsStayInBounds(t *testing.T) {
+	var ports sdk.Ports
+	for bounds := range slices.Chunk(rt.Sights(1, 400), 2) {
+		ports = append(ports, sdk.Port{Min: slices.Min(bounds) * 100, Max: slices.Min(bounds)*100 + 1 + slices.Max(bounds)*slices.Max(bounds)*99})
+	}
+	r := newRNN(t, func(p *rnn.Params) { p.Retention, p.WeightRange = 0, 1000 }, sdk.Stage{Actions: ports})
+	actions := r.Act(0, r.Bear(20, agent.Orphan), nil)
+	for i, action := range actions {
+		if p := ports[i%len(ports)]; !(p.Min <= action && action <= p.Max) {
+			t.Fatalf("%v is outside [%v, %v]", action, p.Min, p.Max)
+		}
+	}
+}
+
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), text) {

@@ -1,11 +1,6 @@
 package recurrent
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/vec"
@@ -19,42 +14,14 @@ const (
 	grainGenes = 160_000
 )
 
-// wiring joins a stage's ports to sensors and effectors. Every stage has its own of both.
-type wiring struct {
-	firstSensor, firstEffector int
-	scales                     []scale // by action
-}
+// effectorGroup is the multiple that vec.PadOutputs rounds to. A group is copied in one instruction.
+const effectorGroup = 4
 
-// A scale turns activity in [0, 1] into an action within its port's bounds.
-type scale struct{ low, span float32 }
-
-func (n *Networks) wire(stages []sdk.Stage) error {
-	for _, stage := range stages {
-		w := wiring{firstSensor: n.shape.Sensors, firstEffector: n.shape.Effectors}
-		for _, port := range stage.Actions {
-			span := port.Max - port.Min
-			if !(port.Min > -sdk.Unbounded && port.Max < sdk.Unbounded && span >= 0 && span <= math.MaxFloat32) {
-				return fmt.Errorf("the action %q of stage %q needs a finite Min and Max, to scale a logistic effector to; "+
-					"bound it in the environment, or use another brain", port.Name, stage.Name)
-			}
-			for port.Min+span > port.Max {
-				span = math.Nextafter32(span, 0)
-			}
-			w.scales = append(w.scales, slices.Repeat([]scale{{port.Min, span}}, port.Size())...)
-		}
-		n.shape.Sensors += stage.Observations.Width()
-		n.shape.Effectors += len(w.scales)
-		n.stages = append(n.stages, w)
-	}
-	if n.shape.Effectors == 0 {
-		return errors.New("the environment has no action for a network to drive; leave the brain out")
-	}
-	return nil
-}
+type group [effectorGroup]float32
 
 // call is the arguments of the Think in progress, for the workers.
 type call struct {
-	wiring
+	*wiring
 	slots                 []agent.Slot
 	observations, actions sdk.Rows
 }
@@ -70,7 +37,7 @@ func (n *Networks) Think(b sdk.Batch, observations, actions sdk.Rows) error {
 	if err != nil {
 		return err
 	}
-	n.call = call{n.stages[b.Stage], b.Slots, observations, actions}
+	n.call = call{&n.stages[b.Stage], b.Slots, observations, actions}
 	n.workers.Split(len(b.Slots), grainGenes/len(first.genome.genes), n.part)
 	return nil
 }
@@ -96,6 +63,7 @@ type Tile struct {
 
 	// Scratch, with room for tileSize rows.
 	gathered, sums, drives, unread vec.Matrix
+	effectors                      []float32
 }
 
 func (n *Networks) newTile() *Tile {
@@ -105,7 +73,7 @@ func (n *Networks) newTile() *Tile {
 	outputs := vec.PadOutputs(n.shape.Effectors)
 	return &Tile{
 		all: n, picks: make([]int32, tileSize),
-		gathered: packed(n.shape.inputs()), drives: packed(outputs), unread: packed(outputs),
+		gathered: packed(n.shape.inputs()), drives: packed(outputs), unread: packed(outputs), effectors: packed(outputs).Data,
 	}
 }
 
@@ -130,19 +98,36 @@ func (t *Tile) load(from, to int) {
 	}
 }
 
+// act updates the effectors and scales them to actions. A network has too few of them to fill a
+// vector, so it gathers those of the whole tile.
 func (t *Tile) act(from int) {
 	n, c := t.all, &t.all.call
-	drives := t.drives.Data[:vec.Pad(len(t.picks)*t.drives.Stride)]
-	vec.Logistic(drives, drives)
-	keep, gain, scales := n.model.Retention, 1-n.model.Retention, c.scales
-	drives, actions, all := drives[c.firstEffector:], c.actions.Data[from*len(scales):], n.effectors[c.firstEffector:]
-	for k, s := range t.picks {
-		effectors := all[int(s)*n.shape.Effectors:][:len(scales)]
-		drive, action := drives[k*t.drives.Stride:][:len(scales)], actions[k*len(scales):][:len(scales)]
-		for i, scale := range scales {
-			e := float32(keep*effectors[i]) + float32(gain*drive[i])
-			effectors[i], action[i] = e, scale.low+float32(scale.span*e)
+	width := t.drives.Cols
+	size := vec.Pad(len(t.picks) * width)
+	drives, effectors := t.drives.Data[:size], t.effectors[:size]
+	for i := 0; i < width; i += effectorGroup {
+		all, tile := n.effectors[i:], effectors[i:]
+		for k, s := range t.picks {
+			*(*group)(tile[k*width:]) = group(all[int(s)*width:])
 		}
+	}
+	vec.Logistic(drives, drives)
+	vec.Approach(effectors, drives, c.gains[:size])
+	for i := 0; i < width; i += effectorGroup {
+		all, tile := n.effectors[i:], effectors[i:]
+		for k, s := range t.picks {
+			*(*group)(all[int(s)*width:]) = group(tile[k*width:])
+		}
+	}
+	scaled := drives
+	copy(scaled, c.lows)
+	vec.Approach(scaled, c.highs[:size], effectors)
+	if c.actions.Width == width {
+		copy(c.actions.Data[from*width:], scaled[:len(t.picks)*width])
+		return
+	}
+	for k := range t.picks {
+		copy(c.actions.Row(from+k), scaled[k*width+c.firstEffector:])
 	}
 }
 
