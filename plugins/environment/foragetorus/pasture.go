@@ -6,12 +6,13 @@ import (
 
 	"github.com/biotope/biotope/plugins/environment/internal/forager"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
 )
 
 // A pasture is the food. What stands in its cells and what it owes add up to its total.
 type pasture struct {
-	cells       []uint8
+	cells       space.Layer[uint8]
 	total, debt int64
 }
 
@@ -76,7 +77,7 @@ func (p *pasture) standing() int64 {
 }
 
 func (p *pasture) State(a *state.Archive) {
-	state.Fixed(a, p.cells)
+	a.Keep(p.cells)
 	state.Value(a, &p.total)
 	state.Value(a, &p.debt)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/biotope/biotope/plugins/environment/internal/forager"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/table"
 )
 
@@ -27,10 +28,10 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	}),
 	sdk.PerAgent("age", "steps", "Time since birth.", func(w *World, s agent.Slot) float64 { return float64(w.step - w.bodies[s].born) }),
 	sdk.Attribute("eaten", "food", "Food eaten since birth.", func(w *World, s agent.Slot) float64 { return float64(w.bodies[s].eaten) }),
-	sdk.Attribute("x", "cells", "Column, from the left.", func(w *World, s agent.Slot) float64 { x, _ := w.position(s); return x }),
-	sdk.Attribute("y", "cells", "Row, from the bottom.", func(w *World, s agent.Slot) float64 { _, y := w.position(s); return y }),
-	sdk.Attribute("heading", "degrees", "Direction, clockwise from up.", func(w *World, s agent.Slot) float64 {
-		return float64(w.bodies[s].heading) * 360 / forager.Headings
+	sdk.Attribute("x", "cells", "Column, from the left.", func(w *World, s agent.Slot) float64 { at, _ := w.locate(s); return at.X }),
+	sdk.Attribute("y", "cells", "Row, from the bottom.", func(w *World, s agent.Slot) float64 { at, _ := w.locate(s); return at.Y }),
+	sdk.Attribute("heading", "degrees", "Direction, anticlockwise from the x axis.", func(w *World, s agent.Slot) float64 {
+		return float64(w.bodies[s].heading) * 360 / space.Headings
 	}),
 )
 

@@ -4,7 +4,9 @@ import (
 	"github.com/biotope/biotope/plugins/environment/internal/forager"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/figure"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
 )
 
@@ -15,7 +17,7 @@ type World struct {
 	roster  *agent.Roster
 	eyes    *forager.Eyes
 	legs    forager.Legs
-	views   *views
+	grid    *space.Grid
 	pasture pasture
 	step    int64   // the last that has ended
 	bodies  []body  // by slot; the hot loops index a slice faster than an agent.Column
@@ -31,20 +33,34 @@ var (
 	_ state.Keeper             = (*World)(nil)
 )
 
+// A view is the cells that an agent senses, in the order of its fields.
+type view = [forager.Fields]int32
+
+// here is the field of an agent's own cell.
+const here = 3
+
 type body struct {
 	view        view
 	key         rng.Key
 	eaten, born int64
 	group       agent.Group
-	heading     forager.Heading
+	heading     space.Heading
+}
+
+func (b *body) place(g *space.Grid, at space.Cell, h space.Heading) {
+	b.view[0], b.view[1], b.view[2], b.view[here], b.heading = int32(g.Step(at, h+1)), int32(g.Step(at, h)), int32(g.Step(at, h-1)), int32(at), h
 }
 
 // New builds the torus and sows its food.
 func New(s sdk.Setup, p Params) (*World, error) {
+	grid, err := space.NewGrid(p.Width, p.Height, space.Torus)
+	if err != nil {
+		return nil, err
+	}
 	w := &World{
 		params: p, groups: s.Groups, roster: s.Roster,
-		eyes: forager.NewEyes(p.Params), legs: forager.NewLegs(p.Params), views: newViews(p.Width, p.Height),
-		pasture: pasture{cells: make([]uint8, p.Width*p.Height)},
+		eyes: forager.NewEyes(p.Params), legs: forager.NewLegs(p.Params), grid: grid,
+		pasture: pasture{cells: space.NewLayer[uint8](grid)},
 		tallies: make([]tally, len(s.Groups)),
 	}
 	w.pasture.sow(s.Key.Stream(), p.Density)
@@ -67,7 +83,7 @@ func (w *World) Enter(b sdk.Batch) error {
 	for _, s := range b.Slots {
 		r := b.Rand(s)
 		w.bodies[s] = body{key: rng.Key(r.Uint64()), born: w.step, group: b.Roster.Group(s)}
-		w.views.place(&w.bodies[s], int32(r.IntN(len(w.pasture.cells))), forager.Heading(r.IntN(forager.Headings)))
+		w.bodies[s].place(w.grid, w.grid.RandomCell(&r), space.Heading(r.IntN(space.Headings)))
 	}
 	return nil
 }
@@ -102,7 +118,7 @@ func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
 	for i, s := range b.Slots {
 		body, action := &w.bodies[s], &rows[i]
-		cell, tally := body.view[here], &w.tallies[body.group]
+		cell, tally := space.Cell(body.view[here]), &w.tallies[body.group]
 
 		food := &w.pasture.cells[cell]
 		meal := least(int64(*food), int64(w.params.Bite*w.legs.Eats(action)))
@@ -110,9 +126,10 @@ func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 		body.eaten += meal
 		tally.food += meal
 
-		heading, moves := body.heading.Turned(w.legs.Turn(action)), w.legs.Moves(action)
+		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
 		tally.moves += int64(moves)
-		w.views.place(body, cell+int32(moves)*w.views.from(cell, heading)[ahead], heading)
+		cell += space.Cell(moves) * (w.grid.Step(cell, heading) - cell)
+		body.place(w.grid, cell, heading)
 	}
 	return nil
 }
@@ -147,7 +164,20 @@ func (w *World) State(a *state.Archive) {
 	state.Fixed(a, w.tallies)
 }
 
-func (w *World) position(s agent.Slot) (x, y float64) {
-	cell := int(w.bodies[s].view[here])
-	return float64(cell % w.params.Width), float64(cell / w.params.Width)
+// Scene pictures the food, and each group's agents with their headings.
+func (w *World) Scene() ([]figure.Panel, error) {
+	heading := func(s agent.Slot) space.Vec {
+		dx, dy := w.bodies[s].heading.Delta()
+		return space.Vec{X: float64(dx), Y: float64(dy)}
+	}
+	series := make([]figure.Series, len(w.groups))
+	for g, group := range w.groups {
+		series[g] = space.Marks(w.roster, group.Name, agent.Group(g), w.locate, heading)
+		series[g].Color = figure.Color(g + 2) // the first is the hue of the food
+	}
+	return w.grid.Scene(space.PaintLayer(w.grid, "food", 0, forager.MaxFood, w.pasture.cells), series...), nil
+}
+
+func (w *World) locate(s agent.Slot) (space.Vec, bool) {
+	return w.grid.Point(space.Cell(w.bodies[s].view[here]))
 }

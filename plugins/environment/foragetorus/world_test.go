@@ -57,7 +57,7 @@ func sized(width, height int) Params {
 	return p
 }
 
-// A twin is a forager written the obvious way.
+// A twin is a forager written the obvious way. Its heading is clockwise from up.
 type twin struct{ x, y, heading, eaten int }
 
 func (a twin) toward(turn int, p Params) (x, y int) {
@@ -97,8 +97,8 @@ func TestMatchesAnObviousTwin(t *testing.T) {
 		r := newRig(p, 1, 6)
 		twins, reads, writes := make([]twin, 6), make([]int32, 24), make([]int32, 6)
 		for i, s := range r.batch.Slots {
-			x, y := r.position(s)
-			twins[i] = twin{x: int(x), y: int(y), heading: int(r.bodies[s].heading)}
+			at, _ := r.locate(s)
+			twins[i] = twin{x: int(at.X), y: int(at.Y), heading: 2 - int(r.bodies[s].heading)}
 		}
 		for range 500 {
 			cells := slices.Clone(r.pasture.cells)
@@ -190,10 +190,14 @@ func TestRestoredWorldGoesOnAlike(t *testing.T) {
 	}
 }
 
-func TestSceneOfALargeTorusIsBounded(t *testing.T) {
-	panels, _ := newRig(sized(1000, 30), 6, 3000).Scene()
-	if cells, agents := len(panels[0].Cells.Values), len(panels[0].Series[0].X); cells != 200*30 || agents != 2000 {
-		t.Errorf("the scene has %d cells and %d agents", cells, agents)
+func TestSceneShowsFoodAndEachGroup(t *testing.T) {
+	r := newRig(sized(5, 4), 6, 3, 2)
+	r.pasture.cells[13] = 7
+	r.bodies[4].place(r.grid, 13, 4)
+	panels, _ := r.Scene()
+	second := panels[0].Series[1]
+	if panels[0].Cells.Values[13] != 7 || len(second.X) != 2 || second.X[1] != 3 || second.Y[1] != 2 || second.DX[1] != -1 {
+		t.Errorf("the scene is %+v", panels[0])
 	}
 }
 

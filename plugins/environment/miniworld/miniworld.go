@@ -10,6 +10,7 @@ import (
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
 )
 
@@ -27,10 +28,11 @@ type Params struct {
 	forager.Params
 }
 
-// The headings from the centre to the two bundles.
+// The headings from the centre.
 const (
-	topLeft  forager.Heading = 7
-	topRight forager.Heading = 1
+	topRight space.Heading = 1 + iota
+	up
+	topLeft
 )
 
 // A World holds any number of trials, each apart from the others.
@@ -50,8 +52,8 @@ var (
 // A trial is an agent in the centre of a world.
 type trial struct {
 	key     rng.Key
-	ring    [forager.Headings]uint8 // the food around it
-	heading forager.Heading
+	ring    [space.Headings]uint8 // the food around it
+	heading space.Heading
 	reached uint8 // the food that its last step ended on
 }
 
@@ -92,8 +94,8 @@ func (w *World) Enter(sdk.Batch) error { return nil }
 func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
 	for i, s := range b.Slots {
 		t := w.trials.At(s)
-		*t = trial{key: b.Key.With(uint64(b.Roster.ID(s)))}
-		for side, heading := range [...]forager.Heading{topLeft, topRight} {
+		*t = trial{key: b.Key.With(uint64(b.Roster.ID(s))), heading: up}
+		for side, heading := range [...]space.Heading{topLeft, topRight} {
 			food := conditions.Row(i)[side]
 			if food < 0 || food > forager.MaxFood || food != float32(uint8(food)) {
 				return fmt.Errorf("a bundle of %g food cannot be laid out; use a whole number from 0 to %d", food, forager.MaxFood)
@@ -109,9 +111,9 @@ func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
 	rows, eyes := forager.Rows[forager.Sensors](observations, len(b.Slots)), w.eyes
 	for i, s := range b.Slots {
 		t, out := w.trials.At(s), &rows[i]
-		random := eyes.Show(&out[0], t.ring[t.heading.Turned(-1)], forager.Glance(b.Key, t.key))
-		random = eyes.Show(&out[1], t.ring[t.heading.Turned(0)], random)
-		eyes.Show(&out[2], t.ring[t.heading.Turned(1)], random)
+		random := eyes.Show(&out[0], t.ring[(t.heading+1)%space.Headings], forager.Glance(b.Key, t.key))
+		random = eyes.Show(&out[1], t.ring[t.heading%space.Headings], random)
+		eyes.Show(&out[2], t.ring[(t.heading-1)%space.Headings], random)
 		out[3] = forager.Field{}
 	}
 	return nil
@@ -122,7 +124,7 @@ func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
 	for i, s := range b.Slots {
 		t, action := w.trials.At(s), &rows[i]
-		heading := t.heading.Turned(w.legs.Turn(action))
+		heading := w.legs.Turn(t.heading, action)
 		t.heading, t.reached = heading, t.ring[heading]*uint8(w.legs.Moves(action))
 	}
 	return nil

@@ -1,19 +1,6 @@
 package forager
 
-// A Heading is a direction in eighths of a turn, clockwise from up.
-type Heading uint8
-
-// Headings is the number of directions.
-const Headings = 8
-
-// Turned returns the heading after some eighths of a turn to the right.
-func (h Heading) Turned(eighths int) Heading { return (h + Heading(eighths)) % Headings }
-
-// Step returns the way to the neighbouring cell in this direction. Up is toward greater y.
-func (h Heading) Step() (dx, dy int) {
-	dxs := [Headings]int{0, 1, 1, 1, 0, -1, -1, -1}
-	return dxs[h%Headings], dxs[h.Turned(2)]
-}
+import "github.com/biotope/biotope/sdk/space"
 
 // Actions are one agent's row of actions: left, right, move and eat.
 type Actions = [4]float32
@@ -30,13 +17,13 @@ func NewLegs(p Params) Legs {
 	return Legs{p.TurnThreshold, p.MoveThreshold, p.EatThreshold, p.Steering == "separate"}
 }
 
-// Turn returns −1 for a turn to the left, 1 for one to the right, and otherwise 0.
-func (l *Legs) Turn(a *Actions) int {
+// Turn returns the heading after an agent has turned by 45° to either side, or not at all.
+func (l *Legs) Turn(h space.Heading, a *Actions) space.Heading {
 	right, left := a[1]-a[0], a[0]-a[1]
 	if l.separate {
 		right, left = a[1], a[0]
 	}
-	return exceeds(right, l.turn) - exceeds(left, l.turn)
+	return (h + space.Heading(exceeds(left, l.turn)-exceeds(right, l.turn))) % space.Headings
 }
 
 // Moves returns 1 for a step forward, and otherwise 0.
