@@ -1,5 +1,9 @@
 package plugins
 
-import "github.com/biotope/biotope/sdk"
+import (
+	"github.com/biotope/biotope/plugins/brain/neuralmaps"
+	"github.com/biotope/biotope/plugins/environment/vocalpopulation"
+	"github.com/biotope/biotope/sdk"
+)
 
-func vocal() []sdk.Plugin { return nil }
+func vocal() []sdk.Plugin { return []sdk.Plugin{vocalpopulation.Plugin, neuralmaps.Plugin} }
