@@ -71,7 +71,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer, plugins .
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	root.AddCommand(a.runCommand(), a.validateCommand(), a.analyzeCommand(), a.scenariosCommand(), a.pluginsCommand(), a.versionCommand())
+	root.AddCommand(a.runCommand(), a.validateCommand(), a.analyzeCommand(), a.scenariosCommand(), a.pluginsCommand(), a.schemaCommand(), a.versionCommand())
 	a.addPluginCommands(root)
 	a.addWatchCommands(root)
 	a.addExperimentCommands(root)

@@ -14,6 +14,9 @@ import (
 	"iter"
 	"os"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/param"
@@ -107,7 +110,7 @@ func Load(path string) (*File, error) {
 // Read decodes and checks a saved population. Its errors read on from the file's name.
 func Read(r io.Reader) (*File, error) {
 	var f File
-	err := json.NewDecoder(r).Decode(&f)
+	err := json.NewDecoder(transform.NewReader(r, unicode.BOMOverride(transform.Nop))).Decode(&f)
 	switch {
 	case f.Format > Format:
 		return nil, fmt.Errorf("has format %d, and this runner reads up to %d; use a newer runner", f.Format, Format)

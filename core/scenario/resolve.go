@@ -67,6 +67,8 @@ func Resolve(src Source, catalog Catalog) (*Scenario, error) {
 		slices.SortStableFunc(r.Problems, func(a, b param.Problem) int { return lineNumber(a) - lineNumber(b) })
 		return nil, r.Problems
 	}
+	// A default [record] takes the place that a written one has.
+	sc.Resolved = fill(param.Value{Where: sc.Resolved.Where}, sc.Resolved, Keys.Document.Names())
 	return sc, nil
 }
 

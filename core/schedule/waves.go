@@ -78,21 +78,24 @@ func place(waveOf []uint32, marks []mark, base uint32, reads, writes []int32) ui
 	r, w := len(reads)/len(waveOf), len(writes)/len(waveOf)
 	last := base
 	for i := range waveOf {
-		read, written := reads[i*r:(i+1)*r], writes[i*w:(i+1)*w]
 		wave := base
-		for _, p := range read {
-			wave = max(wave, marks[p].readable)
+		for k := i * r; k < i*r+r; k++ {
+			wave = max(wave, marks[reads[k]].readable)
 		}
-		for _, p := range written {
-			wave = max(wave, marks[p].writable)
+		for k := i * w; k < i*w+w; k++ {
+			wave = max(wave, marks[writes[k]].writable)
 		}
-		for _, p := range read {
-			marks[p].writable = max(marks[p].writable, wave)
+		// Reading in the first wave holds nobody back.
+		if wave > base {
+			for _, p := range reads[i*r : i*r+r] {
+				marks[p].writable = max(marks[p].writable, wave)
+			}
+			last = max(last, wave)
 		}
-		for _, p := range written {
-			marks[p] = mark{readable: wave + 1, writable: wave}
+		for k := i * w; k < i*w+w; k++ {
+			marks[writes[k]] = mark{readable: wave + 1, writable: wave}
 		}
-		waveOf[i], last = wave-base, max(last, wave)
+		waveOf[i] = wave - base
 	}
 	return last - base + 1
 }
