@@ -126,7 +126,9 @@ func (s *Scenario) GroupName(g agent.Group) string {
 func (u Use) Blame(err error) param.Problems {
 	p, ok := errors.AsType[param.Problem](err)
 	if !ok {
-		p.Message = u.Plugin.Name + ": " + err.Error()
+		if p.Message = err.Error(); !strings.HasPrefix(p.Message, u.Plugin.Name+" ") {
+			p.Message = u.Plugin.Name + ": " + p.Message
+		}
 	}
 	if p.Where = u.Params.Get(strings.Split(p.Path, ".")...).Where; p.Where == "" {
 		p.Where = u.Params.Where
