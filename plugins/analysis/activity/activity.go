@@ -13,9 +13,10 @@ import (
 
 // Plugin is the analysis activity.
 var Plugin = sdk.NewAnalysis(sdk.About{
-	Name:      "activity",
-	Summary:   "Traces of the units through chosen trials, their mutual information with each stimulus, and trajectories along the principal components.",
-	Stateless: true,
+	Name:       "activity",
+	Summary:    "Traces of the units through chosen trials, their mutual information with each stimulus, and trajectories along the principal components.",
+	Stateless:  true,
+	NeedsProbe: true,
 	Values: []sdk.ValueInfo{
 		{Name: "left_information", Unit: "bits", Help: "The most that one unit's activity at the first step tells of the first side's quantity."},
 		{Name: "right_information", Unit: "bits", Help: "The same for the second side."},

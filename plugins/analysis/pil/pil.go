@@ -13,10 +13,11 @@ import (
 
 // Plugin is the analysis pil.
 var Plugin = sdk.NewAnalysis(sdk.About{
-	Name:      "pil",
-	Summary:   "Partial informational lesions: finds the units, sets of units and directions of activity that carry each side's quantity.",
-	Citations: []string{"Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."},
-	Stateless: true,
+	Name:       "pil",
+	Summary:    "Partial informational lesions: finds the units, sets of units and directions of activity that carry each side's quantity.",
+	Citations:  []string{"Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."},
+	Stateless:  true,
+	NeedsProbe: true,
 	Values: []sdk.ValueInfo{
 		{Name: "accuracy", Help: "The subject's accuracy without a lesion."},
 		{Name: "filter_passes", Unit: "units", Help: "Units that pass the Filter test, counted once for each side."},

@@ -13,10 +13,11 @@ import (
 
 // Plugin is the analysis shapley.
 var Plugin = sdk.NewAnalysis(sdk.About{
-	Name:      "shapley",
-	Summary:   "Each unit's contribution to accuracy over many lesions at once, with standard errors and the interaction of every pair.",
-	Citations: []string{"Keinan, Sandbank, Hilgetag, Meilijson and Ruppin (2004). Fair Attribution of Functional Contribution in Artificial and Biological Networks."},
-	Stateless: true,
+	Name:       "shapley",
+	Summary:    "Each unit's contribution to accuracy over many lesions at once, with standard errors and the interaction of every pair.",
+	Citations:  []string{"Keinan, Sandbank, Hilgetag, Meilijson and Ruppin (2004). Fair Attribution of Functional Contribution in Artificial and Biological Networks."},
+	Stateless:  true,
+	NeedsProbe: true,
 	Values: []sdk.ValueInfo{
 		{Name: "intact_accuracy", Help: "Accuracy with no lesion."},
 		{Name: "lesioned_accuracy", Help: "Accuracy with every unit held at its overall mean."},

@@ -23,7 +23,7 @@ type Params struct {
 	Best
 	Top   int        `default:"1" min:"1" max:"1000" help:"How many of the best agents, or of the first in the file, are tested. Ties go to the lower id."`
 	Agent int64      `min:"0" help:"The id of the one agent to test, alive or in the file. Ids start at 1; 0 names nobody."`
-	File  param.Path `help:"A saved agent or population to test in place of the living."`
+	File  param.Path `role:"brain" help:"A saved agent or population to test in place of the living."`
 }
 
 // Check refuses parameters that contradict each other.
