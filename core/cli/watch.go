@@ -28,7 +28,4 @@ func (*watcher) monitors(_ string) []engine.Monitor { return nil }
 // close lingers, if asked to, and stops serving.
 func (*watcher) close(context.Context) error { return nil }
 
-// writeReport draws a finished folder's figures and report.html.
-func writeReport(_ string) error { return nil }
-
-func (a *app) addWatchCommands(*cobra.Command) {}
+func (a *app) addWatchCommands(root *cobra.Command) { root.AddCommand(a.reportCommand()) }

@@ -52,11 +52,12 @@ func Draw(f figure.Figure, format Format) ([]byte, error) {
 	return out.file()
 }
 
-const maxPanels = 100
+// MaxPanels is the most that a figure may have.
+const MaxPanels = 400
 
 func check(f figure.Figure) error {
-	if len(f.Panels) > maxPanels {
-		return fmt.Errorf("it has %d panels; the most is %d", len(f.Panels), maxPanels)
+	if len(f.Panels) > MaxPanels {
+		return fmt.Errorf("it has %d panels; the most is %d", len(f.Panels), MaxPanels)
 	}
 	marks := []figure.Mark{figure.Line, figure.Points, figure.Bars, figure.Arrows, figure.Edges, figure.Text}
 	for i, p := range f.Panels {

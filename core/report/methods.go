@@ -1,0 +1,176 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/biotope/biotope/core/record"
+	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/param"
+)
+
+// methods are the facts of a resolved scenario that methods.html sets out in the order of the ODD protocol.
+type methods struct {
+	Seed, Steps, Replicates int64
+	Paired                  bool
+	Schedule                string
+	Parent                  string
+	Entities                []entity
+	Stages                  []stage
+	Submodels               []submodel
+	Variables               []variable
+	Sweep, Stops, Records   []string
+	Inputs, Changes         []string
+	Citations               []string
+}
+
+type entity struct {
+	Name, Brain, Saved string
+	Count              int64
+}
+
+type stage struct {
+	sdk.Stage
+	Members      string
+	Senses, Does []string
+}
+
+type submodel struct {
+	record.Plugin
+	Parameters []parameter
+}
+
+type parameter struct {
+	param.Field
+	Value   string
+	Changed bool // from the default, which is what Source is about
+}
+
+type variable struct {
+	sdk.MeasureInfo
+	Owner string
+}
+
+var schedules = map[string]string{
+	"random":       "one at a time, in a fresh random order, each seeing what those before it did",
+	"fixed":        "one at a time, from the oldest to the youngest, each seeing what those before it did",
+	"simultaneous": "all on the same view of the world",
+	"by-group":     "group after group, in a fresh random order within each",
+}
+
+func describe(f *record.Findings) methods {
+	sc := f.Scenario
+	m := methods{
+		Seed: sc.Get("seed").Int, Steps: sc.Get("steps").Int, Replicates: sc.Get("replicates").Int, Paired: sc.Get("paired").Bool,
+		Schedule: schedules[sc.Get("schedule").Text], Parent: sc.Get("from").Text,
+		Sweep: settings(sc.Get("sweep")), Changes: describeChanges(f.Changes),
+	}
+	for i, name := range sc.Get("agents").Keys {
+		group := sc.Get("agents").Items[i]
+		m.Entities = append(m.Entities, entity{name, group.Get("brain", "plugin").Text, group.Get("from").Text, group.Get("count").Int})
+	}
+	for _, s := range f.Stages {
+		m.Stages = append(m.Stages, stage{s, members(s, f.Groups), ports(s.Observations), ports(s.Actions)})
+	}
+	for _, stop := range sc.Get("stop").Items {
+		m.Stops = append(m.Stops, strings.Join(settings(stop), ", "))
+	}
+	for i, name := range sc.Get("record").Keys {
+		if every := sc.Get("record").Items[i].Get("every").Int; every > 0 {
+			name += fmt.Sprintf(" (every %d steps)", every)
+		}
+		m.Records = append(m.Records, name)
+	}
+	for _, p := range f.Plugins {
+		m.addPlugin(p, sc)
+	}
+	return m
+}
+
+func (m *methods) addPlugin(p record.Plugin, sc param.Value) {
+	s := submodel{p, parameters(p.Info.Params, sc.Get(strings.Split(p.Path, ".")...), "")}
+	for i, each := range s.Parameters {
+		path := p.Path + "." + each.Name
+		if slices.ContainsFunc(m.Sweep, func(setting string) bool { return strings.HasPrefix(setting, path+" = ") }) {
+			s.Parameters[i].Value, s.Parameters[i].Changed = "varied", true
+		} else if each.Type == param.TypePath && each.Value != `""` {
+			m.Inputs = append(m.Inputs, path+" = "+each.Value)
+		}
+	}
+	m.Submodels = append(m.Submodels, s)
+	for _, measure := range p.Info.Measures {
+		if measure.Kind == sdk.KindPerAgent {
+			m.Variables = append(m.Variables, variable{measure, p.Path})
+		}
+	}
+	for _, citation := range p.Info.Citations {
+		if !slices.Contains(m.Citations, citation) {
+			m.Citations = append(m.Citations, citation)
+		}
+	}
+}
+
+// parameters lists the values of a schema's fields, with those of tables under dotted names.
+func parameters(schema param.Schema, values param.Value, prefix string) (list []parameter) {
+	for _, f := range schema {
+		v, standard := values.Get(f.Name), f.Default
+		f.Name = prefix + f.Name
+		if f.Type == param.TypeTable && !f.List {
+			inner := slices.Clone(f.Fields)
+			for i := range inner {
+				if given := standard.Get(inner[i].Name); given.Kind != param.Absent {
+					inner[i].Default = given
+				}
+			}
+			list = append(list, parameters(inner, v, f.Name+".")...)
+		} else if v.Kind != param.Absent {
+			list = append(list, parameter{f, v.String(), f.Type != param.TypePlugin && v.String() != standard.String()})
+		}
+	}
+	return list
+}
+
+// settings lists a table's keys as "key = value", leaving out empty text and an unset time limit.
+func settings(v param.Value) (list []string) {
+	for i, key := range v.Keys {
+		if text := v.Items[i].String(); text != `""` && (key != "seconds" || v.Items[i].Float > 0) {
+			list = append(list, key+" = "+text)
+		}
+	}
+	return list
+}
+
+func members(s sdk.Stage, groups []sdk.Group) string {
+	var names []string
+	for _, g := range s.Groups {
+		if g >= 0 && int(g) < len(groups) {
+			names = append(names, groups[g].Name)
+		}
+	}
+	who := "all agents"
+	if len(names) > 0 {
+		who = strings.Join(names, ", ")
+	}
+	if s.Picked {
+		return "those whom the environment picks from " + who
+	}
+	return who
+}
+
+func ports(ps sdk.Ports) (list []string) {
+	for _, p := range ps {
+		text := p.Name + " (one number"
+		if p.Size() != 1 {
+			text = fmt.Sprintf("%s (%d numbers", p.Name, p.Size())
+		}
+		if p.Min > -sdk.Unbounded && p.Max < sdk.Unbounded {
+			text += fmt.Sprintf(" from %g to %g", p.Min, p.Max)
+		}
+		if p.Encoding != "" {
+			text += ", " + p.Encoding
+		}
+		list = append(list, text+")")
+	}
+	return list
+}
