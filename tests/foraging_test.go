@@ -142,10 +142,10 @@ func TestComparisonMatchesTheTheoryOfANoisyForager(t *testing.T) {
 	var accuracy, sizeSlope, distanceSlope float64
 	for a := 1.0; a < 9; a++ {
 		for b := a + 1; b <= 9; b++ {
-			// Levels 1 to 8 have the mean 4.5 and the sum of squares 42, and level n has 9 − n pairs.
+			// Over the 36 pairs, a and b − a each have the mean 10/3 and the sum of squares 140.
 			accuracy += correct(a, b) / 36
-			sizeSlope += correct(a, b) / (9 - a) * (a - 4.5) / 42
-			distanceSlope += correct(a, b) / (9 - (b - a)) * (b - a - 4.5) / 42
+			sizeSlope += correct(a, b) * (a - 10./3) / 140
+			distanceSlope += correct(a, b) * (b - a - 10./3) / 140
 		}
 	}
 	for _, code := range []string{"random-position", "thermometer", "one-hot"} {

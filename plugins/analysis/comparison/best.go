@@ -95,13 +95,22 @@ func (p *profile) curve(e effect) figure.Series {
 	return curve
 }
 
+// trend fits a line to an effect, with a point for each pair.
+func (p *profile) trend(e effect) (stats.Regression, bool) {
+	return line(column(p.task.Pairs, e.by), column(p.pairs, func(t tally) float64 {
+		if e.timed {
+			return t.score().ReactionTime
+		}
+		return t.score().Accuracy
+	}))
+}
+
 func (p *profile) measure(result *sdk.Result) {
 	total := p.total.score()
 	result.Set("best_accuracy", total.Accuracy)
 	result.Set("side_bias", total.SideBias)
 	for _, e := range effects {
-		curve := p.curve(e)
-		if fit, ok := line(curve.X, curve.Y); ok {
+		if fit, ok := p.trend(e); ok {
 			result.Set(e.name+"_slope", rounded(fit.Slope.Value))
 		}
 	}
@@ -185,12 +194,14 @@ func (p *profile) finding(result *sdk.Result) string {
 		return text.String() + " It does not tell quantities apart."
 	}
 	for _, e := range effects {
-		if slope := result.Value(e.name + "_slope"); !table.IsMissing(slope) {
-			verdict := "unlike animals"
-			if e.shown(result) {
-				verdict = "the way that it does in animals"
-			}
-			fmt.Fprintf(&text, " Its %s changes by %+.3f with each unit of the %s, %s.", e.y, slope, e.x, verdict)
+		fit, _ := p.trend(e)
+		switch slope := rounded(fit.Slope.Value); {
+		case fit.Slope.P >= significance:
+			fmt.Fprintf(&text, " Its %s shows no clear trend with the %s.", e.y, e.x)
+		case e.shown(result):
+			fmt.Fprintf(&text, " Its %s changes by %+.3f per unit of the %s, in the direction seen in animals.", e.y, slope, e.x)
+		default:
+			fmt.Fprintf(&text, " Its %s changes by %+.3f per unit of the %s, against the direction seen in animals.", e.y, slope, e.x)
 		}
 	}
 	if w := result.Value("weber_fraction"); !table.IsMissing(w) {

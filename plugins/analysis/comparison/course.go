@@ -34,7 +34,7 @@ func reportCourse(result *sdk.Result, history table.Table, now int64, criterion 
 		percent(criterion), arose(biased), arose(discriminating)))
 
 	panel := figure.Panel{X: figure.Axis{Label: "step", Log: true}, Y: figure.Axis{Max: 1}, Rules: []figure.Rule{{At: 0.5, Label: "chance"}}}
-	for _, series := range []figure.Series{median, best, bias} {
+	for _, series := range []figure.Series{median, best, bias, course("undecided", "no choice")} {
 		if series.X[0] == 0 { // it has no place on a logarithmic axis
 			series.X, series.Y = series.X[1:], series.Y[1:]
 		}
@@ -42,7 +42,7 @@ func reportCourse(result *sdk.Result, history table.Table, now int64, criterion 
 	}
 	result.Figures = append(result.Figures, figure.Figure{
 		Name: "course", Title: "Side bias and discrimination over time", Panels: []figure.Panel{panel},
-		Caption: "Side bias is 0 when the population's choices split evenly, and 1 when all go one way.",
+		Caption: "Side bias is 0 when the population's choices split evenly, and 1 when all go one way. A trial with no choice counts as wrong, so accuracy can lie far below chance.",
 	})
 }
 

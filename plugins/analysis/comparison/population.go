@@ -160,9 +160,9 @@ func (p *population) report(result *sdk.Result, intake string) {
 		len(p.agents), percent(result.Value("median_accuracy")), p.total.trials/len(p.agents), percent(result.Value("undecided")), p.task.MaxSteps))
 	if fit, ok := line(column(p.agents, accuracyOf), column(p.agents, reactionOf)); ok {
 		verdict := "No link shows between how well agents discriminate and how fast they decide"
-		if fit.Slope.P < 0.05 && fit.Beta > 0 {
+		if fit.Slope.P < significance && fit.Beta > 0 {
 			verdict = "Poorer discriminators decide faster"
-		} else if fit.Slope.P < 0.05 {
+		} else if fit.Slope.P < significance {
 			verdict = "Poorer discriminators decide more slowly"
 		}
 		result.Findings = append(result.Findings, fmt.Sprintf("%s: over agents, accuracy and reaction time correlate at r = %.2f.", verdict, rounded(fit.Beta)))

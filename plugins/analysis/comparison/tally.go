@@ -56,6 +56,9 @@ func rounded(x float64) float64 {
 	return float64(int64(math.Round(x*1e6))) / 1e6
 }
 
+// significance is the p-value below which a finding speaks of a trend.
+const significance = 0.05
+
 // line fits the points whose y exists, and reports whether there are two or more.
 func line(x, y []float64) (stats.Regression, bool) {
 	var xs, ys []float64
