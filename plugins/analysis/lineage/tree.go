@@ -111,8 +111,8 @@ func (t *tree) release(r ref) {
 
 func (t *tree) size() int { return len(t.births) - 1 - len(t.free) }
 
-// shorten forgets the ancestors at which no line forks and which no sample caught. What is left
-// is bounded by the population and the samples, however long the run.
+// shorten forgets the ancestors, founders aside, at which no line forks and which no sample caught.
+// What is left is bounded by the population and the samples, however long the run.
 func (t *tree) shorten() {
 	for i := range t.births {
 		b := &t.births[i]

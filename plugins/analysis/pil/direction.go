@@ -80,10 +80,14 @@ const (
 //	g = Σ (agreement(d + e) − agreement(d − e))·e,  over random offsets e
 //
 // Only the direction is free. The value held is always the intact subject's own mean along it.
-func fitDirection(c *contest, rounds int, key rng.Key) ([]float64, error) {
+func fitDirection(c *contest, t tuning, rounds int, key rng.Key) ([]float64, error) {
 	s := c.side
 	triples, drawn, offsets := s.triples(), make([]triple, trialsAProbe), make([][]float64, probesARound)
-	d := normal(plus(s.onset.slopes(s.quantities), 1, s.whole.slopes(s.quantities)))
+	// The onset is the better start: what is sensed has not yet been mixed with what is done about it.
+	d := s.onset.slopes(s.quantities)
+	if dot(d, d) == 0 {
+		d = s.whole.slopes(s.quantities)
+	}
 	spread := probeRadius / math.Sqrt(float64(len(d)))
 	for round := range rounds {
 		for probe := range offsets {
@@ -97,7 +101,7 @@ func fitDirection(c *contest, rounds int, key rng.Key) ([]float64, error) {
 				drawn[i] = triples[random.IntN(len(triples))]
 			}
 			for _, scale := range [2]float64{spread, -spread} {
-				c.enter(s.whole.along(fitted, normal(plus(d, scale, offsets[probe]))).lesions, drawn, key)
+				c.enter(t.along(fitted, normal(plus(d, scale, offsets[probe]))).lesions, drawn, key)
 			}
 		}
 		scores, err := c.run()

@@ -144,13 +144,14 @@ func (s *side) findPlants(p Params) error {
 			return err
 		}
 		s.plants = append(append(s.plants, sets...), t.along(regression, t.slopes(s.quantities)))
-	}
-	if p.SearchRounds > 0 {
-		direction, err := fitDirection(c, p.SearchRounds, key.Named("search"))
+		if p.SearchRounds == 0 {
+			continue
+		}
+		direction, err := fitDirection(c, t, p.SearchRounds, key.Named("search"))
 		if err != nil {
 			return err
 		}
-		s.plants = append(s.plants, s.whole.along(fitted, direction))
+		s.plants = append(s.plants, t.along(fitted, direction))
 	}
 	training, fresh := slices.Repeat(triples, trainingRepeats), slices.Repeat(triples, p.FreshRepeats)
 	for i := range s.plants {

@@ -36,7 +36,7 @@ func report(s *subject.Probed, found solution) *sdk.Result {
 	r.Set("lesioned_accuracy", found.none.Value)
 	r.Set("top_contribution", contributions[0].Contribution)
 
-	text := fmt.Sprintf("Agent %d is right in %.0f%% of trials, and in %.0f%% with every unit held at its mean.", s.Subject.ID, 100*found.all.Value, 100*found.none.Value)
+	text := fmt.Sprintf("Agent %d scores %.0f%% intact, and %.0f%% with every unit held at its mean.", s.Subject.ID, 100*found.all.Value, 100*found.none.Value)
 	if total := found.all.Value - found.none.Value; found.all.Low > found.none.High {
 		var leaders []string
 		for sum := 0.0; sum < total/2 && len(leaders) < len(contributions); {
@@ -47,6 +47,10 @@ func report(s *subject.Probed, found solution) *sdk.Result {
 		text += fmt.Sprintf(" Half of the difference is owed to %d of its %d units: %s.", len(leaders), len(s.Units), strings.Join(leaders, ", "))
 	} else {
 		text += " There is no clear gain to share out among its units."
+	}
+
+	if found.none.High < 0.25 {
+		text += " Wholly lesioned it seldom chooses at all, so a unit also earns by making it move; undecided = 0.5 sets that aside."
 	}
 
 	sure := slices.DeleteFunc(slices.Clone(interactions), func(i interactionRow) bool { return i.HolmP >= alpha })

@@ -30,9 +30,10 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 // Params are the settings of shapley.
 type Params struct {
 	subject.Probe
-	Rounds        int `default:"10" min:"2" max:"1000" source:"ours" help:"Rounds of as many random orders as there are units. Standard errors come from the spread between rounds."`
-	Repeats       int `default:"1" min:"1" max:"100" source:"ours" help:"Trials of each pair for each lesion of an order."`
-	TuningRepeats int `default:"20" min:"1" max:"10000" source:"ours" help:"Trials of each pair from which the units' overall means are taken."`
+	Rounds        int     `default:"10" min:"2" max:"1000" source:"ours" help:"Rounds of as many random orders as there are units. Standard errors come from the spread between rounds."`
+	Repeats       int     `default:"1" min:"1" max:"100" source:"ours" help:"Trials of each pair for each lesion of an order."`
+	TuningRepeats int     `default:"20" min:"1" max:"10000" source:"ours" help:"Trials of each pair from which the units' overall means are taken."`
+	Undecided     float64 `default:"0" min:"0" max:"1" source:"ours" help:"What a trial without a choice scores. With 0.5 it counts as a guess, and a unit that only makes the agent move earns less."`
 }
 
 // mostUnits bounds the work, which grows with the fourth power of a fully connected brain's size.
@@ -65,7 +66,7 @@ func (a *Analysis) study(s *subject.Probed) (*sdk.Result, error) {
 	for unit, sum := range means {
 		holds[unit] = sdk.Hold{Unit: unit, Value: float32(sum / steps)}
 	}
-	found, err := solve(len(s.Units), a.p.Rounds, accuracy(s, holds, a.p.Repeats), s.Key.Named("orders"))
+	found, err := solve(len(s.Units), a.p.Rounds, a.accuracy(s, holds), s.Key.Named("orders"))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func (a *Analysis) study(s *subject.Probed) (*sdk.Result, error) {
 }
 
 // accuracy is the game in which the units outside a coalition are held.
-func accuracy(s *subject.Probed, holds []sdk.Hold, repeats int) game {
+func (a *Analysis) accuracy(s *subject.Probed, holds []sdk.Hold) game {
 	var trials []sdk.Trial
 	return func(coalitions [][]bool, key rng.Key) ([]float64, error) {
 		lesions := make([]sdk.Lesion, len(coalitions))
@@ -84,15 +85,23 @@ func accuracy(s *subject.Probed, holds []sdk.Hold, repeats int) game {
 					lesions[i] = append(lesions[i], holds[unit])
 				}
 			}
-			trials = s.Repeat(trials, 0, int32(i), repeats, key)
+			trials = s.Repeat(trials, 0, int32(i), a.p.Repeats, key)
 		}
 		choices, err := s.Try(lesions, trials)
 		if err != nil {
 			return nil, err
 		}
-		worth, each := make([]float64, len(coalitions)), repeats*len(s.Pairs)
+		worth, each := make([]float64, len(coalitions)), a.p.Repeats*len(s.Pairs)
+		for i, choice := range choices {
+			switch choice {
+			case s.Pairs[trials[i].Condition].Greater():
+				worth[i/each]++
+			case sdk.Undecided:
+				worth[i/each] += a.p.Undecided
+			}
+		}
 		for i := range worth {
-			worth[i] = s.Accuracy(trials[i*each:(i+1)*each], choices[i*each:])
+			worth[i] /= float64(each)
 		}
 		return worth, nil
 	}
