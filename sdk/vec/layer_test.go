@@ -98,7 +98,7 @@ func TestLayersPassNaNOn(t *testing.T) {
 
 // BenchmarkLayers has the shape of the foraging study: 36 inputs, of which 16 are not 0.
 func BenchmarkLayers(b *testing.B) {
-	for _, size := range [][2]int{{20, 25}, {200, 8}, {200, 25}, {200, 100}, {20000, 25}} {
+	for _, size := range [][2]int{{20, 25}, {200, 8}, {200, 25}, {200, 100}, {200, 256}, {20000, 25}} {
 		count, r := size[0], rand.New(rand.NewPCG(1, 1))
 		_, layers := randomLayers(r, count, 36, 4, func() int { return size[1] })
 		picks, y, x := make([]int32, 0, 16*count), dense(20, 4), sparse(r, 4000, 36)
