@@ -47,10 +47,6 @@ type body struct {
 	heading     space.Heading
 }
 
-func (b *body) place(g *space.Grid, at space.Cell, h space.Heading) {
-	b.view[0], b.view[1], b.view[2], b.view[here], b.heading = int32(g.Step(at, h+1)), int32(g.Step(at, h)), int32(g.Step(at, h-1)), int32(at), h
-}
-
 // New builds the torus and sows its food.
 func New(s sdk.Setup, p Params) (*World, error) {
 	grid, err := space.NewGrid(p.Width, p.Height, space.Torus)
@@ -83,9 +79,21 @@ func (w *World) Enter(b sdk.Batch) error {
 	for _, s := range b.Slots {
 		r := b.Rand(s)
 		w.bodies[s] = body{key: rng.Key(r.Uint64()), born: w.step, group: b.Roster.Group(s)}
-		w.bodies[s].place(w.grid, w.grid.RandomCell(&r), space.Heading(r.IntN(space.Headings)))
+		w.bodies[s].view[here], w.bodies[s].heading = int32(w.grid.RandomCell(&r)), space.Heading(r.IntN(space.Headings))
 	}
+	w.lookAround(b.Slots)
 	return nil
+}
+
+// lookAround completes the views of bodies that have been given a cell and a heading.
+func (w *World) lookAround(slots []agent.Slot) {
+	bodies, grid := w.bodies, w.grid
+	for _, s := range slots {
+		b := &bodies[s]
+		at, h := space.Cell(b.view[here]), b.heading
+		left, ahead, right := grid.Step(at, h+1), grid.Step(at, h), grid.Step(at, h-1)
+		b.view[0], b.view[1], b.view[2] = int32(left), int32(ahead), int32(right)
+	}
 }
 
 // Footprints implements sdk.Footprinter: an agent reads the cells in view, and may eat from its own.
@@ -128,9 +136,9 @@ func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 
 		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
 		tally.moves += int64(moves)
-		cell += space.Cell(moves) * (w.grid.Step(cell, heading) - cell)
-		body.place(w.grid, cell, heading)
+		body.view[here], body.heading = int32(cell+space.Cell(moves)*(w.grid.Step(cell, heading)-cell)), heading
 	}
+	w.lookAround(b.Slots)
 	return nil
 }
 

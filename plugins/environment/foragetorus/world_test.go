@@ -193,7 +193,7 @@ func TestRestoredWorldGoesOnAlike(t *testing.T) {
 func TestSceneShowsFoodAndEachGroup(t *testing.T) {
 	r := newRig(sized(5, 4), 6, 3, 2)
 	r.pasture.cells[13] = 7
-	r.bodies[4].place(r.grid, 13, 4)
+	r.bodies[4].view[here], r.bodies[4].heading = 13, 4
 	panels, _ := r.Scene()
 	second := panels[0].Series[1]
 	if panels[0].Cells.Values[13] != 7 || len(second.X) != 2 || second.X[1] != 3 || second.Y[1] != 2 || second.DX[1] != -1 {

@@ -25,8 +25,8 @@ type Sensors [Fields]Field
 // Eyes turn quantities into the activity of sensors.
 type Eyes struct {
 	// The patterns that stand for n are patterns[first[n]:][:count[n]]. Any byte is a valid index.
-	first, count [256]uint16
 	patterns     [1 << MaxFood]Field
+	first, count [256]uint16
 }
 
 // NewEyes returns the eyes for the code that p names.
