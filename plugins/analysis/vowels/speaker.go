@@ -15,7 +15,7 @@ type speaker struct {
 	slot   agent.Slot
 	id     agent.ID
 	island int
-	maps
+	neurons
 	widths     struct{ perceptual, motor float64 }
 	dimensions int // of an articulation
 
@@ -23,8 +23,8 @@ type speaker struct {
 	production cloud // the sounds of motor clusters, weighted by size
 }
 
-// maps are an agent's neurons.
-type maps struct {
+// neurons are an agent's two maps.
+type neurons struct {
 	perceptual []tract.Sound
 	motor      []tract.Articulation
 	produced   []tract.Sound // by each motor vector
