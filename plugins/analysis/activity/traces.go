@@ -38,7 +38,7 @@ func reportTraces(r *sdk.Result, s *subject.Probed, examples []subject.Trace, ch
 			}
 		}
 		traces.Panels = append(traces.Panels, figure.Panel{
-			Title: describe(pair) + ", choice: " + choice, X: figure.Axis{Label: "step"}, Y: figure.Axis{Label: "unit", Names: s.Units}, Cells: cells,
+			Title: describe(pair) + ", choice: " + choice, X: figure.Axis{Label: "step of the trial"}, Y: figure.Axis{Label: "unit", Names: s.Units}, Cells: cells,
 		})
 	}
 	for _, panel := range traces.Panels {

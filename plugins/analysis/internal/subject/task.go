@@ -89,15 +89,3 @@ func (t *Task) Run(b sdk.Block) (sdk.Outcomes, error) {
 	b.Apparatus, b.Conditions = t.apparatus, t.conditions
 	return t.lab.Run(b)
 }
-
-// Accuracy returns the share of some trials, at least one, in which the greater quantity was
-// chosen. No choice counts as wrong.
-func (t *Task) Accuracy(trials []sdk.Trial, choices []int32) float64 {
-	correct := 0
-	for i, trial := range trials {
-		if choices[i] == t.Pairs[trial.Condition].Greater() {
-			correct++
-		}
-	}
-	return float64(correct) / float64(len(trials))
-}
