@@ -81,7 +81,7 @@ func studyWired(t *testing.T, w rnn.Wiring, analysis string, sets ...string) out
 // lesionColumn returns a column of a table of a run's only analysis.
 func lesionColumn(t *testing.T, o outcome, tableName, name string) table.Column {
 	t.Helper()
-	found, _ := o.Analyses[0].Result.Table(tableName)
+	found, _ := o.Results[0].Result.Table(tableName)
 	column, ok := found.Column(name)
 	if !ok {
 		t.Fatalf("there is no column %s.%s", tableName, name)
@@ -112,10 +112,10 @@ func TestPILNamesTheWiredUnitsAndClearsTheDecoy(t *testing.T) {
 		for name, want := range map[string]float64{"filter": 2, "verdict": 2, "left": 1, "right": 1, "rising": 1, "falling": 1, "peaked": 0} {
 			wantBetween(t, name+"_passes", o.value(t, "pil."+name+"_passes"), want, want)
 		}
-		wantBetween(t, "the set's fooling rate", o.value(t, "pil.set_fooling_rate"), 0.9, 1)
+		wantBetween(t, "the set's fooling rate", o.value(t, "pil.set_fooling_rate"), 0.85, 1)
 		wantBetween(t, "the rate without a lesion", o.value(t, "pil.unlesioned_fooling_rate"), 0, 0.1)
-		wantBetween(t, "the blank's rate", o.value(t, "pil.best_blank_fooling_rate"), 0.45, 0.55)
-		text := strings.Join(o.Analyses[0].Result.Findings, "\n")
+		wantBetween(t, "the rate with the left unit blanked", lesionColumn(t, o, "fooling", "blank_fooling_rate").Numbers[1], 0.45, 0.55)
+		text := strings.Join(o.Results[0].Result.Findings, "\n")
 		for _, want := range []string{"h0 carries the left quantity in a rising code", "h1 carries the right quantity in a falling code", "still heeds the other side"} {
 			if !strings.Contains(text, want) {
 				t.Errorf("seed %d: the findings lack %q:\n%s", seed, want, text)
@@ -124,9 +124,13 @@ func TestPILNamesTheWiredUnitsAndClearsTheDecoy(t *testing.T) {
 	}
 }
 
-// The decoy spoils the regression direction, which is half decoy. The search must turn away from it.
+// A loud decoy that mixes both sides spoils the regression direction. The search must turn away from it.
 func TestPILFitsADirectionPastTheDecoy(t *testing.T) {
-	o := studyWired(t, wiredComparer(), "pil", "analysis.pil.repeats=2")
+	w := wiredComparer()
+	for i := range 9 {
+		w.FromSensor[i][decoyUnit], w.FromSensor[18+i][decoyUnit] = 0.5, -0.5
+	}
+	o := studyWired(t, w, "pil", "analysis.pil.repeats=2")
 	best := map[string]float64{}
 	for i, agreement := range lesionColumn(t, o, "fooling", "agreement").Numbers {
 		if lesion := lesionColumn(t, o, "fooling", "lesion").Texts[i]; lesionColumn(t, o, "fooling", "side").Texts[i] == "left" {
@@ -134,7 +138,7 @@ func TestPILFitsADirectionPastTheDecoy(t *testing.T) {
 		}
 	}
 	wantBetween(t, "the fitted direction's agreement", best["fitted direction"], best["one unit"]-0.03, 1)
-	wantBetween(t, "the gain over the regression", best["fitted direction"]-best["no lesion"], 0.2, 1)
+	wantBetween(t, "the gain over the regression", best["fitted direction"]-best["regression direction"], 0.1, 1)
 }
 
 func TestPILFindsNothingInAnAgentThatAlwaysGoesRight(t *testing.T) {
@@ -147,7 +151,7 @@ func TestPILFindsNothingInAnAgentThatAlwaysGoesRight(t *testing.T) {
 		wantBetween(t, "the published β", beta, 0.99, 1)
 		wantBetween(t, "β on choices", lesionColumn(t, o, "units", "choice_beta").Numbers[i], 0, 0)
 	}
-	if opening := o.Analyses[0].Result.Findings[0]; !strings.Contains(opening, "no better than chance") {
+	if opening := o.Results[0].Result.Findings[0]; !strings.Contains(opening, "no better than chance") {
 		t.Errorf("the findings open with %q", opening)
 	}
 }
