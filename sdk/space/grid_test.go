@@ -260,6 +260,14 @@ func TestImpossibleGridsAreRefused(t *testing.T) {
 	}
 }
 
+func TestCountDown(t *testing.T) {
+	timers := space.Layer[uint16]{9, 0, 1, 0x8000, 0xffff, 0x100, 0, 2, 0, 7}
+	space.CountDown(timers[1:])
+	if want := (space.Layer[uint16]{9, 0, 0, 0x7fff, 0xfffe, 0xff, 0, 1, 0, 6}); !slices.Equal(timers, want) {
+		t.Errorf("got %v, want %v", timers, want)
+	}
+}
+
 func TestDiffusionByHand(t *testing.T) {
 	g := must(space.NewGrid(3, 2, space.Walls))
 	f := space.NewField(g.Moore(1))

@@ -1,6 +1,10 @@
 package space
 
-import "github.com/biotope/biotope/sdk/state"
+import (
+	"unsafe"
+
+	"github.com/biotope/biotope/sdk/state"
+)
 
 // A Number is a type that a layer can be drawn from.
 type Number interface {
@@ -15,6 +19,19 @@ func NewLayer[T any](g *Grid) Layer[T] { return make(Layer[T], g.Cells()) }
 
 // State saves or restores the layer. T must be plain data.
 func (l Layer[T]) State(a *state.Archive) { state.Fixed(a, l) }
+
+// CountDown takes 1 off every timer that is not yet 0.
+func CountDown(timers Layer[uint16]) {
+	const ones, low = 0x0001_0001_0001_0001, 0x7fff_7fff_7fff_7fff
+	for ; len(timers) >= 4; timers = timers[4:] {
+		// Four at a time: adding low carries into a timer's top bit unless its other bits are 0.
+		four := (*uint64)(unsafe.Pointer(&timers[0]))
+		*four -= (*four&low + low | *four) >> 15 & ones
+	}
+	for c, left := range timers {
+		timers[c] = max(left, 1) - 1
+	}
+}
 
 // A Field is a layer of something that spreads, such as heat or a pheromone.
 type Field struct {

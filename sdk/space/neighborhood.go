@@ -8,12 +8,14 @@ type Neighborhood struct {
 	grid    *Grid
 	radius  int
 	diamond bool
-	// A cell at least a radius from every rim has its neighbours at fixed offsets. There are
-	// innerWidth by innerHeight such cells.
-	innerWidth, innerHeight uint
-	offsets                 []Cell
-	scratch                 []Cell
+	// Cells that lie alike with regard to the rims have their neighbours at the same offsets.
+	kinds   []uint8  // by cell; nil if the radius is above mostTabulated
+	offsets [][]Cell // by kind
+	scratch []Cell
 }
+
+// mostTabulated is the greatest radius whose (2·radius + 1)² kinds of cell fit in a byte.
+const mostTabulated = 7
 
 // Moore returns the square neighbourhood: max(|dx|, |dy|) ≤ radius.
 func (g *Grid) Moore(radius int) *Neighborhood { return g.neighborhood(radius, false) }
@@ -24,9 +26,25 @@ func (g *Grid) VonNeumann(radius int) *Neighborhood { return g.neighborhood(radi
 func (g *Grid) neighborhood(radius int, diamond bool) *Neighborhood {
 	radius = min(max(radius, 0), g.width+g.height)
 	n := &Neighborhood{grid: g, radius: radius, diamond: diamond}
-	if 2*radius < min(g.width, g.height) {
-		n.innerWidth, n.innerHeight = uint(g.width-2*radius), uint(g.height-2*radius)
-		n.offsets = n.list(nil, radius, radius)
+	if radius > mostTabulated {
+		return n
+	}
+	// On each axis, all cells at least a radius from both ends are of the one kind, radius.
+	kind := func(i, length int) int { return min(i, max(radius, i-length+2*radius+1)) }
+	side := 2*radius + 1
+	n.kinds, n.offsets = make([]uint8, g.Cells()), make([][]Cell, side*side)
+	for y := range g.height {
+		row := n.kinds[y*g.width:][:g.width]
+		if y > 0 && kind(y, g.height) == kind(y-1, g.height) {
+			copy(row, n.kinds[(y-1)*g.width:])
+			continue
+		}
+		for x := range row {
+			k := kind(y, g.height)*side + kind(x, g.width)
+			if row[x] = uint8(k); n.offsets[k] == nil {
+				n.offsets[k] = n.list(make([]Cell, 0, side*side), Cell(y*g.width+x))
+			}
+		}
 	}
 	return n
 }
@@ -48,17 +66,17 @@ func (n *Neighborhood) Of(c Cell) iter.Seq[Cell] {
 
 // offsetsAt returns what to add to c to get each of its neighbours. It is good until the next call.
 func (n *Neighborhood) offsetsAt(c Cell) []Cell {
-	x, y := n.grid.XY(c)
-	if uint(x-n.radius) < n.innerWidth && uint(y-n.radius) < n.innerHeight {
-		return n.offsets
+	if n.kinds != nil {
+		return n.offsets[n.kinds[c]]
 	}
-	n.scratch = n.list(n.scratch[:0], x, y)
+	n.scratch = n.list(n.scratch[:0], c)
 	return n.scratch
 }
 
-// list appends the offsets of the neighbours of (x, y).
-func (n *Neighborhood) list(offsets []Cell, x, y int) []Cell {
+// list appends the offsets of a cell's neighbours.
+func (n *Neighborhood) list(offsets []Cell, c Cell) []Cell {
 	g := n.grid
+	x, y := g.XY(c)
 	bottom, top := g.reach(y, n.radius, g.height)
 	for dy := bottom; dy <= top; dy++ {
 		radius := n.radius

@@ -1,38 +1,51 @@
 package space
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/state"
+	"github.com/biotope/biotope/sdk/vec"
 )
 
 // A Plane is a rectangle of continuous space, from (0, 0) to its size.
+//
+// Its agents are kept in buckets of a few dozen. A query sifts the buckets that it touches by coarse
+// positions, on vectors, and then measures exactly those that are left.
 type Plane struct {
 	roster *agent.Roster
 	size   Vec
 	torus  bool
+	turns  Vec // of the torus, to a unit of length; 0 with walls
 	reach  float64
+	seats  []seat // by slot
 
 	columns, rows int
 	scale         Vec // buckets to a unit of length
-	buckets       [][]entry
+	buckets       []bucket
 	capacity      int // the population that the buckets were cut for
 	population    int
-	seats         []seat // by slot
-	found         []Neighbor
+
+	grain   Vec     // coarse units to a unit of length
+	weights uint32  // of a vec.Disc; they undo the difference between the grains
+	weighed float64 // its weighted units to a unit of length
+	sifted  []int32
+	held    int // how much of sifted the loops now running are reading
+	nearest []Neighbor
 }
 
-type entry struct {
-	at   Vec
-	slot agent.Slot
+// A bucket's lists have a capacity of whole blocks.
+type bucket struct {
+	slots  []int32
+	coarse []uint32
 }
 
-type seat struct{ bucket, index int32 }
+type seat struct {
+	at            Vec   // NaN after a removal, so that a running query passes it by
+	bucket, index int32 // the bucket is -1 off the plane
+}
 
 // A Neighbor is an agent that a query has found.
 type Neighbor struct {
@@ -52,24 +65,37 @@ func NewPlane(roster *agent.Roster, width, height float64, edges Edges, reach fl
 		return nil, err
 	}
 	p := &Plane{roster: roster, size: Vec{width, height}, torus: edges == Torus, reach: reach}
-	p.cut(16, nil)
+	if p.torus {
+		p.turns = Vec{1 / width, 1 / height}
+	}
+	longest := max(width, height)
+	p.grain, p.weighed = Vec{0x1p16 / width, 0x1p16 / height}, math.MaxInt16/longest
+	p.weights = uint32(width/longest*math.MaxInt16) | uint32(height/longest*math.MaxInt16)<<16
+	p.cut(perBucket)
 	roster.OnDeath(p.Remove)
 	return p, nil
 }
 
-// cut makes buckets for a population, and fills them.
-func (p *Plane) cut(capacity int, entries []entry) {
-	side := math.Sqrt(p.size.X * p.size.Y / float64(capacity))
-	if p.reach > side {
-		side = p.reach
+// perBucket is the mean number of agents in a bucket at which the buckets are cut smaller.
+const perBucket = 64
+
+// cut makes buckets for a population, and moves everyone into them.
+func (p *Plane) cut(capacity int) {
+	most := float64(capacity / perBucket)
+	side := math.Sqrt(p.size.X * p.size.Y / most)
+	if 2*p.reach > side {
+		side = 2 * p.reach
 	}
-	count := func(length float64) int { return int(min(max(length/side, 1), float64(capacity))) }
+	count := func(length float64) int { return int(min(max(math.Round(length/side), 1), most)) }
+	old := p.buckets
 	p.capacity, p.columns, p.rows = capacity, count(p.size.X), count(p.size.Y)
 	p.scale = Vec{float64(p.columns) / p.size.X, float64(p.rows) / p.size.Y}
-	p.buckets, p.population = make([][]entry, p.columns*p.rows), 0
-	p.seats = extend(p.seats[:0], p.roster.Slots(), seat{bucket: -1})
-	for _, e := range entries {
-		p.Place(e.slot, e.at)
+	p.buckets, p.population = make([]bucket, p.columns*p.rows), 0
+	for _, b := range old {
+		for _, s := range b.slots {
+			p.seats[s].bucket = -1
+			p.Place(agent.Slot(s), p.seats[s].at)
+		}
 	}
 }
 
@@ -80,7 +106,7 @@ func (p *Plane) Size() Vec { return p.size }
 func (p *Plane) Has(s agent.Slot) bool { return uint(s) < uint(len(p.seats)) && p.seats[s].bucket >= 0 }
 
 // Where returns the position of an agent that is on the plane.
-func (p *Plane) Where(s agent.Slot) Vec { return p.buckets[p.seats[s].bucket][p.seats[s].index].at }
+func (p *Plane) Where(s agent.Slot) Vec { return p.seats[s].at }
 
 // RandomPoint returns a uniformly random position.
 func (p *Plane) RandomPoint(r *rng.Stream) Vec {
@@ -114,22 +140,15 @@ func (p *Plane) confine(x, length float64) float64 {
 }
 
 // Offset returns the shortest way from one position on the plane to another.
-func (p *Plane) Offset(from, to Vec) Vec {
-	d := to.Sub(from)
-	if p.torus {
-		return Vec{shortest(d.X, p.size.X), shortest(d.Y, p.size.Y)}
-	}
-	return d
-}
+func (p *Plane) Offset(from, to Vec) Vec { return p.shorten(to.Sub(from)) }
 
-func shortest(d, length float64) float64 {
-	switch {
-	case d > length/2:
-		return d - length
-	case d < -length/2:
-		return d + length
+// shorten takes the nearest whole number of turns off a displacement, without a branch.
+func (p *Plane) shorten(d Vec) Vec {
+	const whole = 0x1.8p52 // adding it rounds away any fraction
+	return Vec{
+		d.X - float64((float64(d.X*p.turns.X)+whole-whole)*p.size.X),
+		d.Y - float64((float64(d.Y*p.turns.Y)+whole-whole)*p.size.Y),
 	}
-	return d
 }
 
 // Place puts a living agent at a finite point, from wherever it was. A point beyond the rim wraps on a
@@ -139,17 +158,27 @@ func (p *Plane) Place(s agent.Slot, at Vec) {
 	if int(s) >= len(p.seats) {
 		p.seats = extend(p.seats, p.roster.Slots(), seat{bucket: -1})
 	}
-	b := min(int(at.Y*p.scale.Y), p.rows-1)*p.columns + min(int(at.X*p.scale.X), p.columns-1)
-	if old := p.seats[s]; int(old.bucket) == b {
-		p.buckets[b][old.index].at = at
+	i, place := min(int(at.Y*p.scale.Y), p.rows-1)*p.columns+min(int(at.X*p.scale.X), p.columns-1), &p.seats[s]
+	b := &p.buckets[i]
+	if int(place.bucket) == i {
+		place.at, b.coarse[place.index] = at, p.coarsen(at)
 		return
 	}
 	p.Remove(s)
-	p.seats[s] = seat{int32(b), int32(len(p.buckets[b]))}
-	p.buckets[b] = append(p.buckets[b], entry{at, s})
-	if p.population++; p.population > p.capacity {
-		p.cut(4*p.capacity, slices.Concat(p.buckets...))
+	n := len(b.slots)
+	if n == cap(b.slots) {
+		room := vec.Pad(2*n + 1)
+		b.slots, b.coarse = append(make([]int32, 0, room), b.slots...), append(make([]uint32, 0, room), b.coarse...)
 	}
+	b.slots, b.coarse = append(b.slots, int32(s)), append(b.coarse, p.coarsen(at))
+	*place = seat{at, int32(i), int32(n)}
+	if p.population++; p.population > p.capacity {
+		p.cut(4 * p.capacity)
+	}
+}
+
+func (p *Plane) coarsen(at Vec) uint32 {
+	return uint32(uint16(int32(at.X*p.grain.X))) | uint32(int32(at.Y*p.grain.Y))<<16
 }
 
 // Move displaces an agent that is on the plane, on the terms of Place.
@@ -168,111 +197,41 @@ func (p *Plane) Remove(s agent.Slot) {
 	if !p.Has(s) {
 		return
 	}
-	old := p.seats[s]
-	bucket := p.buckets[old.bucket]
-	last := bucket[len(bucket)-1]
-	bucket[old.index], p.seats[last.slot] = last, old
-	p.buckets[old.bucket], p.seats[s].bucket = bucket[:len(bucket)-1], -1
+	place := &p.seats[s]
+	b := &p.buckets[place.bucket]
+	last := len(b.slots) - 1
+	b.slots[place.index], b.coarse[place.index] = b.slots[last], b.coarse[last]
+	p.seats[b.slots[last]].index = place.index
+	b.slots, b.coarse, *place = b.slots[:last], b.coarse[:last], seat{at: Vec{math.NaN(), math.NaN()}, bucket: -1}
 	p.population--
-}
-
-// Within returns the agents at most a radius from a point, each once. Like the answers of the other
-// queries, the list is good until the next query, and through moves and deaths.
-func (p *Plane) Within(at Vec, radius float64) []Neighbor {
-	return p.search(p.inside(at), radius, agent.None)
-}
-
-// Around returns the other agents at most a radius from one that is on the plane.
-func (p *Plane) Around(s agent.Slot, radius float64) []Neighbor {
-	return p.search(p.Where(s), radius, s)
-}
-
-// Nearest returns the k other agents nearest to one that is on the plane, or all if there are fewer.
-// The nearest comes first, and of two equally near the elder.
-func (p *Plane) Nearest(s agent.Slot, k int) []Neighbor {
-	return p.nearest(p.Where(s), min(k, p.population-1), s)
-}
-
-// NearestTo is Nearest for a point.
-func (p *Plane) NearestTo(at Vec, k int) []Neighbor {
-	return p.nearest(p.inside(at), min(k, p.population), agent.None)
-}
-
-func (p *Plane) nearest(at Vec, k int, except agent.Slot) []Neighbor {
-	if k <= 0 {
-		return nil
-	}
-	// At an even density, this circle holds π/2 times as many as are wanted.
-	radius := math.Sqrt(p.size.X * p.size.Y * float64(k) / float64(2*p.population))
-	found := p.search(at, radius, except)
-	for len(found) < k {
-		radius *= 2
-		found = p.search(at, radius, except)
-	}
-	slices.SortFunc(found, func(a, b Neighbor) int {
-		return cmp.Or(cmp.Compare(a.Squared, b.Squared), cmp.Compare(p.roster.ID(a.Slot), p.roster.ID(b.Slot)))
-	})
-	return found[:k]
-}
-
-func (p *Plane) search(at Vec, radius float64, except agent.Slot) []Neighbor {
-	if !(radius >= 0) {
-		return nil
-	}
-	left, right := p.span(at.X, radius, p.scale.X, p.columns)
-	bottom, top := p.span(at.Y, radius, p.scale.Y, p.rows)
-	p.found = p.found[:0]
-	for y := bottom; y <= top; y++ {
-		for x := left; x <= right; x++ {
-			for _, e := range p.buckets[wrapOnce(y, p.rows)*p.columns+wrapOnce(x, p.columns)] {
-				if d := p.Offset(at, e.at); d.Dot(d) <= radius*radius && e.slot != except {
-					p.found = append(p.found, Neighbor{e.slot, d, d.Dot(d)})
-				}
-			}
-		}
-	}
-	return p.found
-}
-
-// span returns the first and last of n buckets on an axis that lie within a radius of x. On a torus
-// they may lie up to one turn outside it, but name no bucket twice.
-func (p *Plane) span(x, radius, scale float64, n int) (first, last int) {
-	const slack = 1e-5 // of a bucket; it covers rounding
-	centre, half := float64(x*scale), min(float64(radius*scale)+slack, float64(n))
-	first, last = int(math.Floor(centre-half)), int(math.Floor(centre+half))
-	if !p.torus || last-first >= n {
-		if p.torus {
-			return 0, n - 1
-		}
-		return max(first, 0), min(last, n-1)
-	}
-	return first, last
 }
 
 // State saves or restores where everyone is, and the order in which queries find them.
 func (p *Plane) State(a *state.Archive) {
-	type saved struct {
-		at   Vec
-		slot int64 // leaves no padding, whose bytes would be undefined
-	}
-	var list []saved
-	for _, e := range slices.Concat(p.buckets...) {
-		list = append(list, saved{e.at, int64(e.slot)})
+	var slots []int32
+	var points []Vec
+	for _, b := range p.buckets {
+		for _, s := range b.slots {
+			slots, points = append(slots, s), append(points, p.seats[s].at)
+		}
 	}
 	capacity := p.capacity
 	state.Value(a, &capacity)
-	if state.Slice(a, &list); !a.Restoring() {
+	state.Slice(a, &slots)
+	if state.Slice(a, &points); !a.Restoring() {
 		return
 	}
-	entries := make([]entry, len(list))
-	sound := capacity > 0 && capacity <= 16+4*p.roster.Slots()
-	for i, e := range list {
-		entries[i] = entry{e.at, agent.Slot(e.slot)}
-		sound = sound && uint64(e.slot) < uint64(p.roster.Slots()) && e.at.Dot(e.at) <= p.size.Dot(p.size)
-	}
-	if !sound {
+	if capacity < perBucket || capacity > perBucket+4*p.roster.Slots() || len(slots) != len(points) {
 		a.Fail(errDamaged)
 		return
 	}
-	p.cut(capacity, entries)
+	p.buckets, p.seats = nil, nil
+	p.cut(capacity)
+	for i, s := range slots {
+		if uint(s) >= uint(p.roster.Slots()) || !(points[i].Dot(points[i]) <= p.size.Dot(p.size)) {
+			a.Fail(errDamaged)
+			return
+		}
+		p.Place(agent.Slot(s), points[i])
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/space"
 )
 
@@ -73,18 +74,72 @@ func TestPlaneMatchesBruteForce(t *testing.T) {
 		}
 		for _, s := range living {
 			radius, k := drawEighths(t, 0, 20), rapid.IntRange(0, 100).Draw(t, "k")
-			if p.Where(s) != where[s] || !slices.Equal(p.Around(s, radius), restored.Around(s, radius)) {
+			if p.Where(s) != where[s] || !slices.Equal(slices.Collect(p.Around(s, radius)), slices.Collect(restored.Around(s, radius))) {
 				t.Fatalf("agent %d is at %v, want %v, or its neighbours come in another order after a restore", s, p.Where(s), where[s])
 			}
-			check("Around", p.Around(s, radius), where[s], s, radius, -1)
-			check("Around", p.Around(s, reach), where[s], s, reach, -1)
+			check("Around", slices.Collect(p.Around(s, radius)), where[s], s, radius, -1)
+			check("Around", slices.Collect(p.Around(s, reach)), where[s], s, reach, -1)
 			check("Nearest", p.Nearest(s, k), where[s], s, math.Inf(1), k)
 		}
 		corner := space.Vec{X: inside(size.X, size.X), Y: inside(size.Y, size.Y)}
-		check("Within", p.Within(size, reach), corner, agent.None, reach, -1)
-		check("Within", p.Within(size, math.Inf(1)), corner, agent.None, math.Inf(1), -1)
+		check("Within", slices.Collect(p.Within(size, reach)), corner, agent.None, reach, -1)
+		check("Within", slices.Collect(p.Within(size, math.Inf(1))), corner, agent.None, math.Inf(1), -1)
 		check("NearestTo", p.NearestTo(size, 3), corner, agent.None, math.Inf(1), 3)
 	})
+}
+
+// Many agents fill many buckets, and a long strip strains the coarse positions.
+func TestCrowdedPlanesMatchBruteForce(t *testing.T) {
+	for seed := range rng.Key(24) {
+		r, roster := seed.Stream(), agent.NewRoster(1)
+		size, edges := space.Vec{X: 1, Y: []float64{1, 0.37, 3e3}[seed%3]}, []space.Edges{space.Walls, space.Torus}[seed%2]
+		p := must(space.NewPlane(roster, size.X, size.Y, edges, r.Uniform(0, 0.1)))
+		for range 1500 {
+			p.Place(roster.Add(0, agent.Orphan), p.RandomPoint(&r))
+		}
+		for s := range agent.Slot(1500) {
+			if p.Move(s, space.Vec{X: r.Normal(), Y: r.Normal()}.Scale(0.1)); r.Chance(0.1) {
+				roster.Kill(s)
+			}
+		}
+		restored := clone(p, must(space.NewPlane(roster, size.X, size.Y, edges, 0)))
+		living := slices.Collect(roster.Living(agent.All))
+		for _, s := range living[:40] {
+			distances := make([]float64, roster.Slots())
+			for _, other := range living {
+				d := p.Where(other).Sub(p.Where(s))
+				if edges == space.Torus {
+					d = space.Vec{X: math.Remainder(d.X, size.X), Y: math.Remainder(d.Y, size.Y)}
+				}
+				distances[other] = math.Hypot(d.X, d.Y)
+			}
+			radius := slices.Sorted(slices.Values(distances))[200+r.IntN(1+r.IntN(1300))] * (1 + 1e-12) // someone is only just inside
+			want := slices.DeleteFunc(slices.Clone(living), func(o agent.Slot) bool { return o == s || distances[o] > radius })
+			for _, p := range []*space.Plane{p, restored} {
+				var got []agent.Slot
+				for other := range p.Around(s, radius) {
+					if got = append(got, other.Slot); len(got) == 1 {
+						p.Nearest(other.Slot, 3) // an inner query must not disturb the outer
+					}
+				}
+				if slices.Sort(got); !slices.Equal(got, want) {
+					t.Fatalf("seed %d: found %d within %g of %v, want %d", seed, len(got), radius, p.Where(s), len(want))
+				}
+			}
+		}
+	}
+}
+
+func TestAQueryPassesByThoseKilledInItsLoop(t *testing.T) {
+	roster := agent.NewRoster(1)
+	p := must(space.NewPlane(roster, 1, 1, space.Torus, 0))
+	p.Scatter([]agent.Slot{roster.Add(0, agent.Orphan), roster.Add(0, agent.Orphan)}, 1)
+	for found := range p.Within(space.Vec{}, 1) {
+		roster.Kill(1 - found.Slot)
+	}
+	if n := roster.Count(agent.All); n != 1 {
+		t.Errorf("%d are left, want 1", n)
+	}
 }
 
 func TestATinyStepOverTheRimStaysOnTheTorus(t *testing.T) {

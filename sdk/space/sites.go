@@ -76,7 +76,7 @@ func (p *Sites) Scatter(slots []agent.Slot, key rng.Key) {
 
 // Remove takes an agent out of the space, if it is in it.
 func (p *Sites) Remove(s agent.Slot) {
-	if uint(s) < uint(len(p.cells)) {
+	if p.Where(s) != Nowhere {
 		i := p.count + int32(s)
 		unlink(p.links, i)
 		p.links[i], p.cells[s] = link{i, i}, Nowhere

@@ -36,7 +36,7 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	Citations: []string{"Reynolds, C. W. (1987). Flocks, herds and schools: a distributed behavioral model. Computer Graphics 21(4), 25–34."},
 }, New,
 	sdk.Gauge("order", "", "Length of the mean heading: near 0 in disorder, and 1 when all fly one way.", (*Sky).order),
-	sdk.PerAgent("neighbors", "birds", "Other birds in sight.", func(k *Sky, s agent.Slot) float64 { return float64(len(k.plane.Around(s, k.Sight))) }),
+	sdk.PerAgent("neighbors", "birds", "Other birds in sight.", (*Sky).neighbors),
 	sdk.Attribute("x", "", "Position along the width.", func(k *Sky, s agent.Slot) float64 { return k.plane.Where(s).X }),
 	sdk.Attribute("y", "", "Position along the height.", func(k *Sky, s agent.Slot) float64 { return k.plane.Where(s).Y }),
 	sdk.Attribute("vx", "", "Velocity along the width, before it is scaled by the speed.", func(k *Sky, s agent.Slot) float64 { return k.velocity.At(s).X }),
@@ -44,6 +44,13 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 )
 
 func (k *Sky) heading(s agent.Slot) space.Vec { return k.velocity.At(s).Unit() }
+
+func (k *Sky) neighbors(s agent.Slot) (n float64) {
+	for range k.plane.Around(s, k.Sight) {
+		n++
+	}
+	return n
+}
 
 func (k *Sky) order() float64 {
 	var sum space.Vec

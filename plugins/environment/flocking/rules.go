@@ -44,15 +44,15 @@ func (k *Sky) Act(b sdk.Batch, _ sdk.Rows) error {
 	for _, s := range b.All() {
 		me, v := k.traits.At(s), k.velocity.At(s)
 		var toward, crowding, along space.Vec
-		others := k.plane.Around(s, me.Sight)
-		for _, other := range others {
-			toward, along = toward.Add(other.Offset), along.Add(*k.velocity.At(other.Slot))
-			if other.Squared < me.Spacing*me.Spacing {
+		seen, tooClose := 0, me.Spacing*me.Spacing
+		for other := range k.plane.Around(s, me.Sight) {
+			toward, along, seen = toward.Add(other.Offset), along.Add(*k.velocity.At(other.Slot)), seen+1
+			if other.Squared < tooClose {
 				crowding = crowding.Add(other.Offset)
 			}
 		}
 		steer := toward.Scale(me.Cohesion).Sub(crowding.Scale(me.Separation)).Add(along.Scale(me.Matching))
-		*v = v.Add(steer.Scale(1 / float64(max(len(others), 1)))).Unit()
+		*v = v.Add(steer.Scale(1 / float64(max(seen, 1)))).Unit()
 		k.plane.Move(s, v.Scale(me.Speed))
 	}
 	return nil

@@ -18,7 +18,7 @@ type Params struct {
 }
 
 // Memory estimates the bytes needed.
-func (p Params) Memory(agents int) float64 { return 11*float64(p.Width*p.Height) + 5*float64(agents) }
+func (p Params) Memory(agents int) float64 { return 12*float64(p.Width*p.Height) + 5*float64(agents) }
 
 // Plugin is the environment "schelling".
 var Plugin = sdk.NewEnvironment(sdk.About{

@@ -41,9 +41,9 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	sdk.Gauge("grazing", "", "Share of the sheep's moves in the last step that found grass.", func(w *Pasture) float64 {
 		return table.Ratio(float64(w.lastTally.meals), float64(w.lastTally.moves))
 	}),
-	sdk.PerAgent("energy", "energy", "What the animal has left to move on.", func(w *Pasture, s agent.Slot) float64 { return *w.energy.At(s) }),
-	sdk.Attribute("x", "cells", "Column.", func(w *Pasture, s agent.Slot) float64 { return w.grid.Center(w.where(s)).X }),
-	sdk.Attribute("y", "cells", "Row.", func(w *Pasture, s agent.Slot) float64 { return w.grid.Center(w.where(s)).Y }),
+	sdk.PerAgent("energy", "energy", "What the animal has left to move on.", func(w *Pasture, s agent.Slot) float64 { return w.animals.At(s).energy }),
+	sdk.Attribute("x", "cells", "Column.", func(w *Pasture, s agent.Slot) float64 { return w.grid.Center(w.animals.At(s).cell).X }),
+	sdk.Attribute("y", "cells", "Row.", func(w *Pasture, s agent.Slot) float64 { return w.grid.Center(w.animals.At(s).cell).Y }),
 )
 
 func (w *Pasture) cover() float64 {
@@ -66,5 +66,7 @@ func (w *Pasture) Reconfigure(_ sdk.Tick, p Params) error {
 func (w *Pasture) Scene() ([]figure.Panel, error) {
 	// The scale runs to 4 so that the grass stays pale under the animals.
 	grass := w.grid.Paint("", 0, 4, func(c space.Cell) float64 { return float64(1 - min(w.countdown[c], 1)) })
-	return w.grid.Scene(grass, w.sheep.Marks("sheep", w.sheep.group), w.wolves.Marks("wolves", w.wolves.group)), nil
+	locate := func(s agent.Slot) (space.Vec, bool) { return w.grid.Point(w.animals.At(s).cell) }
+	wolves := space.Marks(w.roster, "wolves", w.wolves.group, locate, nil)
+	return w.grid.Scene(grass, w.sheep.byCell.Marks("sheep", w.sheep.group), wolves), nil
 }

@@ -13,23 +13,30 @@ import (
 // A Pasture is grass, sheep and wolves on a grid.
 type Pasture struct {
 	Params
+	roster           *agent.Roster
 	grid             *space.Grid
 	countdown        space.Layer[uint16] // steps until a cell's grass is grown
-	energy           *agent.Column[float64]
+	animals          *agent.Column[animal]
 	sheep, wolves    herd
 	tally, lastTally tally
 }
 
-// A tally is what the sheep did in one step.
-type tally struct{ moves, meals int }
+type animal struct {
+	energy float64
+	cell   space.Cell
+	_      int32 // in place of padding, whose bytes a checkpoint would hold
+}
 
 // A herd is the animals of one species.
 type herd struct {
-	*space.MultiGrid
 	*Species
 	group  agent.Group
 	thinks bool
+	byCell *space.MultiGrid // nil if nobody ever looks for them
 }
+
+// A tally is what the sheep did in one step.
+type tally struct{ moves, meals int }
 
 // New returns a pasture with half of its grass grown, and no animals.
 func New(s sdk.Setup, p Params) (*Pasture, error) {
@@ -42,9 +49,12 @@ func New(s sdk.Setup, p Params) (*Pasture, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Pasture{Params: p, grid: grid, countdown: space.NewLayer[uint16](grid), energy: agent.NewColumn[float64](s.Roster)}
-	w.sheep = herd{grid.Multi(s.Roster), &w.Sheep, sheep, s.Groups[sheep].HasBrain}
-	w.wolves = herd{grid.Multi(s.Roster), &w.Wolves, wolves, s.Groups[wolves].HasBrain}
+	w := &Pasture{Params: p, roster: s.Roster, grid: grid, countdown: space.NewLayer[uint16](grid), animals: agent.NewColumn[animal](s.Roster)}
+	w.sheep = herd{&w.Sheep, sheep, s.Groups[sheep].HasBrain, grid.Multi(s.Roster)}
+	w.wolves = herd{&w.Wolves, wolves, s.Groups[wolves].HasBrain, nil}
+	if w.sheep.thinks || w.wolves.thinks {
+		w.wolves.byCell = grid.Multi(s.Roster)
+	}
 	r := s.Key.Stream()
 	for c := range w.countdown {
 		w.countdown[c] = uint16(r.IntN(2) * (1 + r.IntN(p.Regrowth)))
@@ -63,44 +73,47 @@ func (w *Pasture) Stages() []sdk.Stage {
 // Enter starts animals in random cells, with energy between 1 and two meals.
 func (w *Pasture) Enter(b sdk.Batch) error {
 	for _, s := range b.All() {
-		h, r := w.herd(b.Roster.Group(s)), b.Rand(s)
-		h.Place(s, w.grid.RandomCell(&r))
-		*w.energy.At(s) = r.Uniform(1, 2*h.Food)
+		h, r := &w.wolves, b.Rand(s)
+		if b.Roster.Group(s) == w.sheep.group {
+			h = &w.sheep
+		}
+		me := animal{energy: r.Uniform(1, 2*h.Food), cell: w.grid.RandomCell(&r)}
+		*w.animals.At(s) = me
+		h.index(s, me.cell)
 	}
 	return nil
 }
 
-func (w *Pasture) herd(g agent.Group) *herd {
-	if g == w.sheep.group {
-		return &w.sheep
+func (h *herd) index(s agent.Slot, c space.Cell) {
+	if h.byCell != nil {
+		h.byCell.Place(s, c)
 	}
-	return &w.wolves
 }
 
 // Act gives each animal its turn: it moves, eats, and then starves or may give birth.
 func (w *Pasture) Act(b sdk.Batch, actions sdk.Rows) error {
 	h := [...]*herd{&w.sheep, &w.wolves}[b.Stage]
+	r := b.Rand(b.Slots[0]) // they act in turn, so the first one's stream can serve them all
 	for row, s := range b.All() {
-		r := b.Rand(s)
-		heading := space.Heading(r.IntN(space.Headings))
+		me, heading, meals := w.animals.At(s), r.IntN(space.Headings), 0
 		if h.thinks {
-			heading = space.Heading(vec.ArgMax(actions.Row(row)))
+			heading = vec.ArgMax(actions.Row(row))
 		}
-		c, meals := w.grid.Step(h.Where(s), heading), 0
-		if h == &w.sheep {
-			meals = w.graze(c)
-		} else if prey := w.sheep.Latest(c); prey != agent.None {
+		if me.cell = w.grid.Step(me.cell, space.Heading(heading)); h == &w.sheep {
+			meals = w.graze(me.cell)
+		} else if prey := w.sheep.byCell.Latest(me.cell); prey != agent.None {
 			b.Roster.Kill(prey)
 			meals = 1
 		}
-		energy := w.energy.At(s)
-		if *energy += float64(float64(meals)*h.Food) - 1; *energy < h.Starvation {
+		if me.energy += float64(float64(meals)*h.Food) - 1; me.energy < h.Starvation {
 			b.Roster.Kill(s)
-		} else if h.Place(s, c); r.Chance(h.Birth) {
+			continue
+		}
+		if h.index(s, me.cell); r.Chance(h.Birth) {
 			child := b.Roster.Spawn(s)
-			*energy /= 2
-			*w.energy.At(child) = *energy
-			h.Place(child, c)
+			me.energy /= 2
+			*w.animals.At(child) = *me
+			h.index(child, me.cell)
 		}
 	}
 	return nil
@@ -120,15 +133,15 @@ func (w *Pasture) graze(c space.Cell) int {
 
 // Advance lets the grass grow.
 func (w *Pasture) Advance(sdk.Tick) error {
-	for c, left := range w.countdown {
-		w.countdown[c] = max(left, 1) - 1
-	}
+	space.CountDown(w.countdown)
 	w.lastTally, w.tally = w.tally, tally{}
 	return nil
 }
 
 // State lists what a checkpoint holds.
 func (w *Pasture) State(a *state.Archive) {
-	a.Keep(w.countdown, w.energy, w.sheep, w.wolves)
 	state.Value(a, &w.lastTally)
+	if a.Keep(w.countdown, w.animals, w.sheep.byCell); w.wolves.byCell != nil {
+		a.Keep(w.wolves.byCell)
+	}
 }

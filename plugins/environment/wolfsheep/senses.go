@@ -23,11 +23,11 @@ func (h *herd) stage(name, help string) sdk.Stage {
 // Where a wall stops the step entirely, it sees nothing.
 func (w *Pasture) Observe(b sdk.Batch, observations sdk.Rows) error {
 	for row, s := range b.All() {
-		here, seen := w.where(s), observations.Row(row)
+		here, seen := w.animals.At(s).cell, observations.Row(row)
 		clear(seen)
 		for heading := range space.Headings {
 			c := w.grid.Step(here, space.Heading(heading))
-			for sight, there := range [...]bool{w.countdown[c] == 0, w.sheep.Latest(c) != agent.None, w.wolves.Latest(c) != agent.None} {
+			for sight, there := range [...]bool{w.countdown[c] == 0, w.sheep.byCell.Latest(c) != agent.None, w.wolves.byCell.Latest(c) != agent.None} {
 				if there && c != here {
 					seen[sight*space.Headings+heading] = 1
 				}
@@ -36,6 +36,3 @@ func (w *Pasture) Observe(b sdk.Batch, observations sdk.Rows) error {
 	}
 	return nil
 }
-
-// where returns the cell of an animal of either species.
-func (w *Pasture) where(s agent.Slot) space.Cell { return max(w.sheep.Where(s), w.wolves.Where(s)) }

@@ -26,6 +26,7 @@ var families = []struct {
 	{"curve", curve},
 	{"element", element},
 	{"layer", layer},
+	{"near", near},
 	{"product", product},
 	{"reduce", reduce},
 	{"sparse", sparse},
