@@ -1,6 +1,8 @@
 package activity
 
 import (
+	"strconv"
+
 	"github.com/biotope/biotope/plugins/analysis/internal/subject"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/figure"
@@ -29,7 +31,11 @@ func reportTraces(r *sdk.Result, s *subject.Probed, examples []subject.Trace, ch
 			choice = s.Choices[t.Choice]
 		}
 		steps := t.Activity.Len()
-		cells := &figure.Cells{Width: steps, Label: "activity", X0: 0.5, X1: float64(steps) + 0.5, Y0: -0.5, Y1: float64(len(s.Units)) - 0.5}
+		cells := &figure.Cells{Width: steps, Label: "activity"}
+		time := figure.Axis{Label: "step of the trial"}
+		for step := range steps {
+			time.Names = append(time.Names, strconv.Itoa(step+1))
+		}
 		for unit, name := range s.Units {
 			for step := range steps {
 				u := t.Activity.Row(step)[unit]
@@ -38,7 +44,7 @@ func reportTraces(r *sdk.Result, s *subject.Probed, examples []subject.Trace, ch
 			}
 		}
 		traces.Panels = append(traces.Panels, figure.Panel{
-			Title: describe(pair) + ", choice: " + choice, X: figure.Axis{Label: "step of the trial"}, Y: figure.Axis{Label: "unit", Names: s.Units}, Cells: cells,
+			Title: describe(pair) + ", choice: " + choice, X: time, Y: figure.Axis{Label: "unit", Names: s.Units}, Cells: cells,
 		})
 	}
 	for _, panel := range traces.Panels {

@@ -55,7 +55,7 @@ func report(s *subject.Probed, found solution) *sdk.Result {
 
 	sure := slices.DeleteFunc(slices.Clone(interactions), func(i interactionRow) bool { return i.HolmP >= alpha })
 	r.Set("interactions", float64(len(sure)))
-	r.Findings = []string{text, aboutInteractions(sure, len(interactions))}
+	r.Findings = []string{text, aboutInteractions(sure, interactions)}
 	return r
 }
 
@@ -76,16 +76,24 @@ func rows(units []string, found solution) (contributions []contributionRow, inte
 	return contributions, interactions
 }
 
-func aboutInteractions(sure []interactionRow, pairs int) string {
-	if len(sure) == 0 {
-		return fmt.Sprintf("None of the %d pairs of units has an interaction that survives Holm's correction; more rounds would show weaker ones.", pairs)
+// aboutInteractions names the strongest of the sure interactions, or else of all.
+func aboutInteractions(sure, all []interactionRow) string {
+	text := fmt.Sprintf("After Holm's correction, %d of the %d pairs of units show an interaction.", len(sure), len(all))
+	switch {
+	case len(sure) > 0:
+		return text + " The strongest is " + describe(sure[0]) + "."
+	case len(all) > 0 && all[0].Interaction != 0:
+		return text + " The greatest estimate, which more rounds would test, is " + describe(all[0]) + "."
 	}
-	strongest, meaning := sure[0], "each does more when the other is intact"
-	if strongest.Interaction < 0 {
+	return text
+}
+
+func describe(i interactionRow) string {
+	meaning := "each does more when the other is intact"
+	if i.Interaction < 0 {
 		meaning = "each can stand in for the other"
 	}
-	return fmt.Sprintf("After Holm's correction, %d of the %d pairs of units show an interaction. The strongest is of %s and %s (%+.1f ± %.1f points): %s.",
-		len(sure), pairs, strongest.First, strongest.Second, 100*strongest.Interaction, 100*strongest.StandardError, meaning)
+	return fmt.Sprintf("that of %s and %s (%+.1f ± %.1f points): %s", i.First, i.Second, 100*i.Interaction, 100*i.StandardError, meaning)
 }
 
 func contributionFigure(contributions []contributionRow) figure.Figure {

@@ -30,7 +30,7 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 // Params are the settings of shapley.
 type Params struct {
 	subject.Probe
-	Rounds        int     `default:"10" min:"2" max:"1000" source:"ours" help:"Rounds of as many random orders as there are units. Standard errors come from the spread between rounds."`
+	Rounds        int     `default:"10" min:"5" max:"1000" source:"ours" help:"Rounds of as many random orders as there are units. Standard errors come from the spread between rounds."`
 	Repeats       int     `default:"1" min:"1" max:"100" source:"ours" help:"Trials of each pair for each lesion of an order."`
 	TuningRepeats int     `default:"20" min:"1" max:"10000" source:"ours" help:"Trials of each pair from which the units' overall means are taken."`
 	Undecided     float64 `default:"0" min:"0" max:"1" source:"ours" help:"What a trial without a choice scores. With 0.5 it counts as a guess, and a unit that only makes the agent move earns less."`
