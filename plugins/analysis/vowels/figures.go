@@ -60,7 +60,8 @@ func (s *study) systemFigure() figure.Figure {
 
 // courseFigure draws the followed values, of one run or of many.
 func courseFigure(caption string, line func(name string) figure.Series) figure.Figure {
-	f := figure.Figure{Name: "crystallisation", Title: "Crystallisation over time", Caption: caption, Columns: 2}
+	f := figure.Figure{Name: "crystallisation", Title: "Crystallisation over time", Columns: 2}
+	f.Caption = caption + "The gap in production starts small only because every sound is near one of the many scattered motor vectors."
 	add := func(title, unit string, top float64, namesAndLegends ...string) {
 		panel := figure.Panel{Title: title, X: figure.Axis{Label: "step"}, Y: figure.Axis{Label: unit, Max: top}}
 		for pair := range slices.Chunk(namesAndLegends, 2) {

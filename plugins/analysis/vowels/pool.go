@@ -172,5 +172,5 @@ func (p *pool) poolCourses() {
 	}
 	p.Tables = append(p.Tables, table.Of(courseTable, "", rows))
 	p.Result.Figures = append(p.Result.Figures,
-		courseFigure("The mean over runs, with a band of one standard deviation on either side.", func(name string) figure.Series { return lines[name] }))
+		courseFigure("The mean over runs, with a band of one standard deviation on either side. ", func(name string) figure.Series { return lines[name] }))
 }

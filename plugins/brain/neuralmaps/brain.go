@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync/atomic"
 
 	"github.com/biotope/biotope/plugins/internal/speech"
 	"github.com/biotope/biotope/plugins/internal/tract"
@@ -35,7 +34,6 @@ type Brain struct {
 	workers *work.Pool
 	benches []*bench // by worker
 	waiting []*speaker
-	next    atomic.Int32 // index into waiting
 	drain   func(worker, from, to int)
 }
 
@@ -53,9 +51,9 @@ func New(s sdk.Setup, p Params) (*Brain, error) {
 	if !b.connect(s.Stages) {
 		return nil, errors.New("neural-maps needs the stages wake, babble, speak and hear, with the ports that vocal-population gives them")
 	}
-	b.drain = func(worker, _, _ int) {
-		for i := int(b.next.Add(1)) - 1; i < len(b.waiting); i = int(b.next.Add(1)) - 1 {
-			b.waiting[i].drain(b.bench(worker))
+	b.drain = func(worker, from, to int) {
+		for _, a := range b.waiting[from:to] {
+			a.drain(b.bench(worker))
 		}
 	}
 	return b, nil
@@ -169,7 +167,6 @@ func (b *Brain) catchUp() {
 		}
 	}
 	slices.SortFunc(b.waiting, func(x, y *speaker) int { return cmp.Compare(y.backlog(), x.backlog()) })
-	b.next.Store(0)
 	b.workers.Split(len(b.waiting), 1, b.drain)
 }
 

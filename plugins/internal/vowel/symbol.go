@@ -68,7 +68,7 @@ func (s System) Panel(title string) figure.Panel {
 		reach.Add(chart.Place(vowels[symbol].Sound()))
 	}
 	p := chart.Panel(title)
-	p.Series = []figure.Series{reach, chart.Plot(figure.Series{Mark: figure.Text, Labels: s.Labels(), Color: figure.Ink, Weight: figure.Bold}, s.Sounds())}
+	p.Series = []figure.Series{reach, chart.Plot(figure.Series{Mark: figure.Points, Labels: s.Labels(), Color: figure.Ink}, s.Sounds())}
 	return p
 }
 
