@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/biotope/biotope/core/record"
@@ -19,6 +18,9 @@ func (r *Run) branch() error {
 	manifest, err := record.ReadManifest(r.parent)
 	if err != nil {
 		return err
+	}
+	if manifest.Experiment != nil {
+		return fmt.Errorf("%s holds %d runs; name one of them, under its runs folder, or give replicates to branch from each", r.parent, manifest.Experiment.Runs)
 	}
 	if r.restored, err = record.ReadCheckpoint(r.parent, r.options.Log); errors.Is(err, record.ErrNoCheckpoint) {
 		return fmt.Errorf("%w; name one run, made with output.final_checkpoint = true", err)
@@ -82,13 +84,13 @@ func (r *Run) copyFromParent(file string, size int64) error {
 }
 
 func (r *Run) readParent(w io.Writer, file string, size int64) error {
-	in, err := os.Open(filepath.Join(r.parent, file))
+	in, err := record.OpenGrowing(r.parent, file)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
 	if _, err := io.CopyN(w, in, size); err != nil {
-		return fmt.Errorf("copying %s: %w", in.Name(), err)
+		return fmt.Errorf("copying %s: %w", filepath.Join(r.parent, file), err)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/biotope/biotope/core/lab"
@@ -16,8 +17,12 @@ import (
 	"github.com/biotope/biotope/sdk"
 )
 
-// flushEvery is how stale the tables on disk may get.
-const flushEvery = time.Second
+const (
+	// How stale the tables on disk may get, and the manifest's step.
+	flushEvery, noteEvery = time.Second, 30 * time.Second
+	// A run that has taken this long is saved before its last analyses, even if it keeps no checkpoint.
+	worthSaving = time.Minute
+)
 
 // ErrInterrupted ends a run whose context was cancelled.
 var ErrInterrupted = errors.New("interrupted")
@@ -129,13 +134,16 @@ func (r *Run) Close() error { return r.World.Close() }
 func (r *Run) Execute(ctx context.Context, folder *record.Folder) (*record.Findings, error) {
 	r.folder, r.Dir, r.started = folder, folder.Dir, time.Now()
 	if err := r.open(); err != nil {
-		return nil, err
+		return nil, r.explain(err)
 	}
 	findings, err := r.execute(ctx)
 	if r.sampler != nil {
 		if closing := r.sampler.close(); err == nil {
 			err = closing
 		}
+	}
+	if err == nil {
+		err = r.tidy()
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = ErrInterrupted
@@ -146,41 +154,54 @@ func (r *Run) Execute(ctx context.Context, folder *record.Folder) (*record.Findi
 	for _, m := range r.options.Monitors {
 		m.End(r, err)
 	}
-	return findings, err
+	return findings, r.explain(err)
 }
 
-// open writes the scenario and the manifest.
-func (r *Run) open() error {
-	text := scenario.Format(r.Scenario.Resolved)
-	var plugins []sdk.Info
-	for _, u := range r.Scenario.Uses() {
-		plugins = append(plugins, u.Plugin.Info)
+// DiskFull reports whether an error comes from a lack of room for files.
+func DiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+}
+
+func (r *Run) explain(err error) error {
+	if !DiskFull(err) {
+		return err
 	}
-	m := &r.manifest
-	m.Status, m.Error, m.Seed, m.Step, m.ScenarioHash = record.Running, "", r.Scenario.Seed, r.World.Now, record.Hash(text)
-	m.Launches = append(m.Launches, record.NewLaunch(plugins, r.options.Workers, r.World.Now))
+	return fmt.Errorf("%w\nthere is no room for the results; make some, then: runner resume %s", err, r.Dir)
+}
+
+// open writes the manifest and the scenario.
+func (r *Run) open() error {
 	if names := r.World.Unsaveable(); len(names) > 0 {
 		r.options.Log(fmt.Sprintf("this run cannot resume from where it stops, as %s cannot save its state", strings.Join(names, " and ")))
 	}
-	if err := r.folder.WriteBytes(record.ScenarioFile, text); err != nil {
-		return err
+	r.manifest.Step = r.World.Now
+	return r.folder.Begin(&r.manifest, r.Scenario.Resolved, r.Scenario.Uses(), r.options.Workers)
+}
+
+// tidy leaves a finished folder as its [output] asks.
+func (r *Run) tidy() error {
+	for _, g := range r.plan() {
+		if g.header != nil && r.folder.Parquet {
+			if err := r.folder.Pack(g.file); err != nil {
+				return err
+			}
+		}
 	}
-	return r.folder.WriteManifest(m)
+	if r.Scenario.Output.FinalCheckpoint || (r.Checkpoints == 0 && r.restored == nil) {
+		return nil
+	}
+	return r.folder.RemoveCheckpoints() // or a branch would take one from mid-run for the end
 }
 
 // seal records in the manifest how the run ended.
 func (r *Run) seal(err error) error {
-	m := &r.manifest
-	m.Step, m.Launches[len(m.Launches)-1].Ended = r.World.Now, time.Now()
-	switch {
+	switch r.manifest.Step = r.World.Now; {
 	case err == nil:
-		m.Status = record.Done
+		return r.folder.End(&r.manifest, record.Done, nil)
 	case errors.Is(err, ErrInterrupted):
-		m.Status = record.Interrupted
-	default:
-		m.Status, m.Error = record.Failed, err.Error()
+		return r.folder.End(&r.manifest, record.Interrupted, nil)
 	}
-	return r.folder.WriteManifest(m)
+	return r.folder.End(&r.manifest, record.Failed, err)
 }
 
 func (r *Run) execute(ctx context.Context) (findings *record.Findings, err error) {
@@ -205,7 +226,7 @@ func (r *Run) execute(ctx context.Context) (findings *record.Findings, err error
 // that the rows of a last step are dropped when the run is extended.
 func (r *Run) loop(ctx context.Context) error {
 	interval := time.Duration(min(r.Scenario.Output.CheckpointSeconds, 1e9) * float64(time.Second))
-	var flushed, saved time.Duration
+	var flushed, noted, saved time.Duration
 	for {
 		elapsed := time.Since(r.started)
 		if over, err := r.over(elapsed); over || err != nil {
@@ -218,6 +239,9 @@ func (r *Run) loop(ctx context.Context) error {
 		case interval > 0 && elapsed-saved >= interval:
 			err = r.checkpoint()
 			saved = time.Since(r.started)
+		case elapsed-noted >= noteEvery:
+			r.manifest.Step = r.World.Now
+			err, noted = r.folder.WriteManifest(&r.manifest), elapsed
 		case elapsed-flushed >= flushEvery:
 			err, flushed = r.sampler.flush(), elapsed
 		}
@@ -296,7 +320,8 @@ func (r *Run) checkpoint() error {
 
 // finish saves the last step, analyses it, and writes the findings.
 func (r *Run) finish(ctx context.Context) (*record.Findings, error) {
-	if r.Scenario.Output.FinalCheckpoint {
+	output := r.Scenario.Output
+	if output.FinalCheckpoint || (output.CheckpointSeconds > 0 && len(r.Scenario.Analyses) > 0 && time.Since(r.started) > worthSaving) {
 		if err := r.checkpoint(); err != nil {
 			return nil, err
 		}

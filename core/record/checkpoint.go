@@ -45,7 +45,7 @@ func (f *Folder) WriteCheckpoint(w *world.World, streams map[string]int64) error
 	name := fmt.Sprintf("%016d%s", w.Now, checkpointSuffix)
 	err := f.Write(checkpointDir+"/"+name, func(file io.Writer) error {
 		sum := crc32.New(castagnoli)
-		out := bufio.NewWriterSize(io.MultiWriter(file, sum), streamBuffer)
+		out := bufio.NewWriter(io.MultiWriter(file, sum))
 		_, _ = out.Write(binary.LittleEndian.AppendUint32([]byte(checkpointMagic), checkpointFormat)) // Flush reports it
 		saved, err := w.Save(out)
 		if err != nil {
@@ -65,14 +65,23 @@ func (f *Folder) WriteCheckpoint(w *world.World, streams map[string]int64) error
 		return err
 	}
 	names, err := checkpoints(f.Dir)
+	if err != nil {
+		return err
+	}
 	newest := slices.Index(names, name) // any after it are torn ones, from before a resumption
-	for i, other := range names {
-		if i > newest || i <= newest-checkpointsKept {
-			err = errors.Join(err, os.Remove(f.Path(checkpointDir+"/"+other)))
+	kept := names[max(0, newest+1-checkpointsKept) : newest+1]
+	entries, err := os.ReadDir(f.Path(checkpointDir))
+	for _, e := range entries {
+		ours := strings.HasSuffix(strings.TrimSuffix(e.Name(), partialSuffix), checkpointSuffix)
+		if ours && !slices.Contains(kept, e.Name()) {
+			err = errors.Join(err, os.Remove(f.Path(checkpointDir+"/"+e.Name())))
 		}
 	}
 	return err
 }
+
+// RemoveCheckpoints drops all of a run's checkpoints.
+func (f *Folder) RemoveCheckpoints() error { return os.RemoveAll(f.Path(checkpointDir)) }
 
 // checkpoints lists a run folder's checkpoint files, oldest first.
 func checkpoints(dir string) ([]string, error) {
@@ -101,21 +110,19 @@ func ReadCheckpoint(dir string, warn func(string)) (*Checkpoint, error) {
 		if err != nil {
 			return nil, err
 		}
-		c, err := decodeCheckpoint(data)
+		c, err := decodeCheckpoint(path, data)
 		if errors.Is(err, errTorn) {
 			warn(fmt.Sprintf("%s %v, and is passed over", path, err))
 			continue
-		} else if err != nil {
-			return nil, fmt.Errorf("%s %w", path, err)
 		}
-		return c, nil
+		return c, err
 	}
 	return nil, fmt.Errorf("%s %w", dir, ErrNoCheckpoint)
 }
 
 var errTorn = errors.New("is torn or damaged")
 
-func decodeCheckpoint(data []byte) (*Checkpoint, error) {
+func decodeCheckpoint(path string, data []byte) (*Checkpoint, error) {
 	const word = 4
 	order, end := binary.LittleEndian, len(data)-word
 	if len(data) < len(checkpointMagic)+3*word || !bytes.HasPrefix(data, []byte(checkpointMagic)) ||
@@ -123,7 +130,7 @@ func decodeCheckpoint(data []byte) (*Checkpoint, error) {
 		return nil, errTorn
 	}
 	if format := order.Uint32(data[len(checkpointMagic):]); format > checkpointFormat {
-		return nil, fmt.Errorf("has format %d, and this runner reads up to %d; use a newer runner", format, checkpointFormat)
+		return nil, newerFormat(path, int(format), checkpointFormat)
 	}
 	body := data[len(checkpointMagic)+word : end-word]
 	split := len(body) - int(order.Uint32(data[end-word:]))

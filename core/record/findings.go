@@ -148,4 +148,6 @@ func (f *Folder) WriteFindings(found *Findings) error {
 }
 
 // ReadFindings reads what a finished run showed.
-func ReadFindings(dir string) (*Findings, error) { return readVersioned[Findings](dir, FindingsFile) }
+func ReadFindings(dir string) (*Findings, error) {
+	return readVersioned(dir, FindingsFile, func(f *Findings) int { return f.Format })
+}

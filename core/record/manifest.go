@@ -11,7 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/core/scenario"
+	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/vec"
 )
 
@@ -36,6 +37,18 @@ type Manifest struct {
 	ScenarioHash string   `json:"scenario_sha256"`
 	Parent       *Parent  `json:"parent,omitempty"`
 	Launches     []Launch `json:"launches"` // the start, and each resumption
+
+	Experiment *Experiment      `json:"experiment,omitempty"` // nil for one run
+	Unsynced   map[string]int64 `json:"unsynced,omitempty"`   // see Folder.Hurry
+	Scenario   param.Value      `json:"scenario"`             // resolved; what a resumption goes by
+}
+
+// An Experiment says that a folder holds several runs, under runs/.
+type Experiment struct {
+	Runs int `json:"runs"`
+	// AnalysisOnly says that each run stays at the step at which its parent ended.
+	AnalysisOnly bool     `json:"analysis_only,omitempty"`
+	Jobs         []string `json:"slurm_jobs,omitempty"`
 }
 
 // A Parent is the checkpoint that a run branched from.
@@ -48,13 +61,14 @@ type Parent struct {
 
 // A Launch is one stretch of a run, in one process.
 type Launch struct {
-	Runner   Program   `json:"runner"`
-	Plugins  []Program `json:"plugins"`
-	CPU      string    `json:"cpu"`
-	Workers  int       `json:"workers"`
-	FromStep int64     `json:"from_step"`
-	Started  time.Time `json:"started"`
-	Ended    time.Time `json:"ended,omitzero"`
+	Runner       Program   `json:"runner"`
+	Plugins      []Program `json:"plugins"`
+	CPU          string    `json:"cpu"`
+	Workers      int       `json:"workers"`
+	FromStep     int64     `json:"from_step"`
+	ScenarioHash string    `json:"scenario_sha256"`
+	Started      time.Time `json:"started"`
+	Ended        time.Time `json:"ended,omitzero"`
 }
 
 // A Program identifies the runner, or a plugin. A linked plugin has no path or hash of its own.
@@ -65,13 +79,35 @@ type Program struct {
 	Hash    string `json:"sha256,omitempty"`
 }
 
-// NewLaunch describes this process, starting now.
-func NewLaunch(plugins []sdk.Info, workers int, step int64) Launch {
-	l := Launch{Runner: Program{Name: "runner", Version: Version(), Hash: runnerHash()}, CPU: CPU(), Workers: workers, FromStep: step, Started: time.Now()}
-	for _, p := range plugins {
-		l.Plugins = append(l.Plugins, Program{p.Name, p.Version, p.Program, p.Hash})
+// Begin records that this process starts work on a resolved scenario: in the manifest, and then in
+// scenario.toml.
+func (f *Folder) Begin(m *Manifest, tree param.Value, uses []scenario.Use, workers int) error {
+	text := scenario.Format(tree)
+	f.Parquet = tree.Get("output", "format").Text == "parquet"
+	m.Status, m.Error, m.Seed, m.Scenario, m.ScenarioHash = Running, "", tree.Get("seed").Int, tree, Hash(text)
+	l := Launch{
+		Runner: Program{Name: "runner", Version: Version(), Hash: runnerHash()},
+		CPU:    CPU(), Workers: workers, FromStep: m.Step, ScenarioHash: m.ScenarioHash, Started: time.Now(),
 	}
-	return l
+	for _, u := range uses {
+		l.Plugins = append(l.Plugins, Program{u.Plugin.Name, u.Plugin.Version, u.Plugin.Program, u.Plugin.Hash})
+	}
+	m.Launches = append(m.Launches, l)
+	if err := f.WriteManifest(m); err != nil {
+		return err
+	}
+	return f.WriteBytes(ScenarioFile, text)
+}
+
+// End records how the work that Begin started has ended. cause is nil unless it failed.
+func (f *Folder) End(m *Manifest, status Status, cause error) error {
+	if m.Status, m.Error = status, ""; cause != nil {
+		m.Error = cause.Error()
+	}
+	if n := len(m.Launches); n > 0 {
+		m.Launches[n-1].Ended = time.Now()
+	}
+	return f.WriteManifest(m)
 }
 
 // Version returns the version of this module in the running program.
@@ -113,7 +149,7 @@ func Hash(data []byte) string {
 
 // WriteManifest replaces manifest.json.
 func (f *Folder) WriteManifest(m *Manifest) error {
-	m.Format = Format
+	m.Format, m.Unsynced = Format, f.unsynced()
 	return f.Write(ManifestFile, func(w io.Writer) error {
 		e := json.NewEncoder(w)
 		e.SetIndent("", "  ")
@@ -122,4 +158,6 @@ func (f *Folder) WriteManifest(m *Manifest) error {
 }
 
 // ReadManifest reads a run folder's manifest.
-func ReadManifest(dir string) (*Manifest, error) { return readVersioned[Manifest](dir, ManifestFile) }
+func ReadManifest(dir string) (*Manifest, error) {
+	return readVersioned(dir, ManifestFile, func(m *Manifest) int { return m.Format })
+}

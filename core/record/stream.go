@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 // streamBuffer is how many bytes a stream gathers before it writes.
@@ -13,6 +12,8 @@ const streamBuffer = 64 << 10
 
 // A Stream is a file that grows by whole lines.
 type Stream struct {
+	folder  *Folder
+	name    string
 	file    *os.File
 	written int64
 	pending []byte
@@ -20,10 +21,12 @@ type Stream struct {
 
 // Stream opens a growing file, cut back to its first keep bytes.
 func (f *Folder) Stream(name string, keep int64) (*Stream, error) {
-	if err := os.MkdirAll(filepath.Dir(f.Path(name)), 0o777); err != nil {
-		return nil, err
+	if f.Parquet {
+		if err := f.unpackInPlace(name); err != nil {
+			return nil, err
+		}
 	}
-	file, err := os.OpenFile(f.Path(name), os.O_WRONLY|os.O_CREATE, 0o666)
+	file, err := create(f.Path(name), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +39,7 @@ func (f *Folder) Stream(name string, keep int64) (*Stream, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &Stream{file: file, written: keep}, nil
+	return &Stream{folder: f, name: name, file: file, written: keep}, nil
 }
 
 // Size returns the length of the file, with the lines not yet written.
@@ -44,12 +47,7 @@ func (s *Stream) Size() int64 { return s.written + int64(len(s.pending)) }
 
 // Line adds a line, which has no line end of its own.
 func (s *Stream) Line(line []byte) error {
-	s.pending = append(s.pending, line...)
-	return s.endLine()
-}
-
-func (s *Stream) endLine() error {
-	if s.pending = append(s.pending, '\n'); len(s.pending) < streamBuffer {
+	if s.pending = append(append(s.pending, line...), '\n'); len(s.pending) < streamBuffer {
 		return nil
 	}
 	return s.Flush()
@@ -72,8 +70,8 @@ func (s *Stream) Sync() error {
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	return s.file.Sync()
+	return s.folder.sync(s.name, s.file)
 }
 
-// Close flushes and closes the file.
-func (s *Stream) Close() error { return errors.Join(s.Flush(), s.file.Close()) }
+// Close syncs and closes the file.
+func (s *Stream) Close() error { return errors.Join(s.Sync(), s.file.Close()) }

@@ -1,101 +1,114 @@
 package record
 
 import (
+	"bufio"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/biotope/biotope/sdk/table"
 )
 
-// A Row is one line of CSV in the making. Each cell is followed by a comma, which End drops.
-type Row []byte
+// A Cell is one entry of a table. The zero Cell is empty.
+type Cell struct {
+	kind  table.Kind
+	whole int64
+	real  float64
+	text  string
+}
 
-// Int adds a whole number.
-func (r Row) Int(n int64) Row { return append(strconv.AppendInt(r, n, 10), ',') }
+// Int returns the cell of a whole number.
+func Int(n int64) Cell { return Cell{kind: table.Integer, whole: n} }
 
-// Real adds the shortest text that reads back as x. It always has a point or an exponent, so that
-// readers give the column a real type. A number that is not finite leaves the cell empty.
-func (r Row) Real(x float64) Row {
+// Text returns the cell of some text.
+func Text(s string) Cell { return Cell{kind: table.Text, text: s} }
+
+// Bool returns the cell of true or false.
+func Bool(b bool) Cell {
+	if b {
+		return Cell{kind: table.Boolean, whole: 1}
+	}
+	return Cell{kind: table.Boolean}
+}
+
+// Number returns a cell of a numeric kind. It is empty if the kind cannot hold x.
+func Number(kind table.Kind, x float64) Cell {
 	switch size := math.Abs(x); {
-	case !(size <= math.MaxFloat64):
-	case size < 1e15 && x == math.Trunc(x):
-		r = append(strconv.AppendInt(r, int64(x), 10), ".0"...)
-	case size < 1e15 && size >= 1e-5:
-		r = strconv.AppendFloat(r, x, 'f', -1, 64)
-	default:
-		r = strconv.AppendFloat(r, x, 'e', -1, 64)
+	case kind == table.Real && size <= math.MaxFloat64:
+		return Cell{kind: kind, real: x}
+	case kind == table.Boolean && size <= math.MaxFloat64:
+		return Bool(x != 0)
+	case kind == table.Integer && size < math.MaxInt64:
+		return Int(int64(x))
 	}
-	return append(r, ',')
+	return Cell{}
 }
 
-// Text adds text. What a spreadsheet would run as a formula gets a leading apostrophe.
-func (r Row) Text(s string) Row {
-	if s != "" && strings.ContainsRune("=+-@\t\r", rune(s[0])) {
-		s = "'" + s
+// CellOf returns one cell of a column.
+func CellOf(c table.Column, row int) Cell {
+	if c.Kind == table.Text {
+		return Text(c.Texts[row])
 	}
-	if strings.ContainsAny(s, "\",;\t\r\n") {
-		s = `"` + strings.ReplaceAll(s, `"`, `""`) + `"`
-	}
-	return append(append(r, s...), ',')
+	return Number(c.Kind, c.Numbers[row])
 }
 
-// Number adds a cell of a numeric kind.
-func (r Row) Number(kind table.Kind, x float64) Row {
-	switch {
-	case kind == table.Real || !(math.Abs(x) < math.MaxInt64):
-		return r.Real(x)
-	case kind == table.Boolean:
-		return append(strconv.AppendBool(r, x != 0), ',')
-	default:
-		return r.Int(int64(x))
+// Rows passes each row of a table to add, which does not keep it. A cell is of its column's kind, or empty.
+type Rows func(add func([]Cell) error) error
+
+// WriteRows writes a table that need not fit in memory. Only the columns' names and kinds count.
+func (f *Folder) WriteRows(name string, columns []table.Column, rows Rows) error {
+	if f.Parquet {
+		return f.Write(parquetFile(TableFile(name)), func(w io.Writer) error { return writeParquet(w, columns, rows) })
 	}
+	return f.Write(TableFile(name), func(w io.Writer) error { return writeCSV(w, columns, rows) })
 }
 
-// End returns the finished line, without a line end.
-func (r Row) End() []byte { return r[:max(len(r)-1, 0)] }
-
-// Header returns the first line of a table.
-func Header(names ...string) []byte {
-	var r Row
-	for _, name := range names {
-		r = r.Text(name)
+func writeCSV(w io.Writer, columns []table.Column, rows Rows) error {
+	out := bufio.NewWriter(w)
+	var line Row
+	add := func(cells []Cell) error {
+		line = line[:0]
+		for _, c := range cells {
+			line = line.cell(c)
+		}
+		_, err := out.Write(append(line.End(), '\n'))
+		return err
 	}
-	return r.End()
+	var names []Cell
+	for _, c := range columns {
+		names = append(names, Text(c.Name))
+	}
+	if err := errors.Join(add(names), rows(add)); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 // WriteTable writes a whole table under a name.
 func (f *Folder) WriteTable(name string, t table.Table) error {
-	var names []string
-	for _, c := range t.Columns {
-		names = append(names, c.Name)
-	}
-	text := append(Header(names...), '\n')
-	for i := range t.Len() {
-		r := Row(text)
-		for _, c := range t.Columns {
-			if c.Kind == table.Text {
-				r = r.Text(c.Texts[i])
-			} else {
-				r = r.Number(c.Kind, c.Numbers[i])
+	return f.WriteRows(name, t.Columns, func(add func([]Cell) error) error {
+		cells := make([]Cell, len(t.Columns))
+		for row := range t.Len() {
+			for i, c := range t.Columns {
+				cells[i] = CellOf(c, row)
+			}
+			if err := add(cells); err != nil {
+				return err
 			}
 		}
-		text = append(r.End(), '\n')
-	}
-	return f.WriteBytes(TableFile(name), text)
+		return nil
+	})
 }
 
 // ScanSeries reads a table of numbers, such as one of measures, row by row. An empty cell is
 // table.Missing. The slices passed to each are reused.
 func ScanSeries(dir, name string, each func(names []string, row []float64)) error {
 	path := filepath.Join(dir, TableFile(name))
-	file, err := os.Open(path)
+	file, err := OpenGrowing(dir, TableFile(name))
 	if err != nil {
 		return err
 	}
