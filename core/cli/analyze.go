@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/biotope/biotope/core/engine"
+	"github.com/biotope/biotope/core/experiment"
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk/param"
@@ -20,11 +21,16 @@ func (a *app) analyzeCommand() *cobra.Command {
 		Use:   "analyze DIR [SCENARIO]",
 		Short: "Run analyses on a finished run, without running it again",
 		Long: "Analyze runs the [analysis] and [[expect]] of SCENARIO, or else those of the run itself, on the run's last\n" +
-			"checkpoint. The results go to a new folder, DIR/analyses/N, and nothing else in DIR changes.",
+			"checkpoint. The results go to a new folder, DIR/analyses/N, and nothing else in DIR changes.\n" +
+			"If DIR holds an experiment, each of its runs is analysed, and the results are pooled.",
 		Example: "  runner analyze runs/foraging-1 lesions\n  runner analyze runs/foraging-1 --set analysis.pil.top=3",
 		Args:    takes(1, 2),
 		RunE: func(c *cobra.Command, args []string) error {
-			src, err := a.analysisSource(args[0], args[1:])
+			m, err := readManifest(args[0])
+			if err != nil {
+				return err
+			}
+			src, err := analysisSource(args[0], m, args[1:])
 			if err == nil {
 				src, err = flags.apply(src)
 			}
@@ -37,14 +43,22 @@ func (a *app) analyzeCommand() *cobra.Command {
 			} else if len(sc.Analyses) == 0 {
 				return errors.New("there is no analysis to run; name a scenario that has an [analysis.NAME]")
 			}
-			return a.execute(c.Context(), sc, &flags.executeFlags,
-				func(options engine.Options) (*engine.Run, error) { return engine.New(sc, options) },
-				func() (*record.Folder, error) {
-					if flags.out != "" {
-						return record.Create(flags.out)
-					}
-					return record.CreateNumbered(filepath.Join(args[0], "analyses") + string(filepath.Separator))
-				})
+			create := func() (*record.Folder, error) {
+				if flags.out != "" {
+					return record.Create(flags.out)
+				}
+				return record.CreateNumbered(filepath.Join(args[0], "analyses") + string(filepath.Separator))
+			}
+			if m.Experiment == nil {
+				return a.execute(c.Context(), sc, &flags.executeFlags,
+					func(options engine.Options) (*engine.Run, error) { return engine.New(sc, options) }, create)
+			}
+			plan, err := experiment.New(src, sc)
+			if err != nil {
+				return err
+			}
+			plan.AnalysisOnly = true
+			return a.start(c.Context(), plan, &flags, create)
 		},
 	}
 	c.Flags().StringVar(&flags.out, "out", "", "write the results to `DIR`, which must be new or empty")
@@ -55,18 +69,25 @@ func (a *app) analyzeCommand() *cobra.Command {
 
 // analysisSource returns the scenario of a branch from a run that takes no further step, with the
 // analyses of another scenario if one is named.
-func (a *app) analysisSource(dir string, other []string) (src scenario.Source, err error) {
-	if _, err := record.ReadManifest(dir); err != nil {
-		return src, err
-	}
-	checkpoint, err := record.ReadCheckpoint(dir, func(string) {})
-	if errors.Is(err, record.ErrNoCheckpoint) {
-		return src, fmt.Errorf("%w; name one run, made with output.final_checkpoint = true, or test its saved agents by their file", err)
-	} else if err != nil {
-		return src, err
+func analysisSource(dir string, m *record.Manifest, other []string) (src scenario.Source, err error) {
+	flags := scenarioFlags{from: dir, sets: []string{"output.final_checkpoint=false", "output.scenes=0"}}
+	if m.Experiment == nil {
+		checkpoint, err := record.ReadCheckpoint(dir, func(string) {})
+		if errors.Is(err, record.ErrNoCheckpoint) {
+			return src, fmt.Errorf("%w; make the run with output.final_checkpoint = true, or test its saved agents by their file", err)
+		} else if err != nil {
+			return src, err
+		}
+		flags.sets = append(flags.sets, "steps="+strconv.FormatInt(checkpoint.World.Step, 10))
 	}
 	if src, err = scenario.Open(filepath.Join(dir, record.ScenarioFile)); err != nil {
 		return src, err
+	}
+	if designs := src.Tree.Get("sweep", "designs"); designs.Text != "" {
+		if designs.Text, err = filepath.Abs(filepath.Join(dir, designs.Text)); err != nil {
+			return src, err
+		}
+		src = src.With(designs, "sweep", "designs")
 	}
 	for _, name := range other {
 		analyses, err := openSource(name)
@@ -82,8 +103,5 @@ func (a *app) analysisSource(dir string, other []string) (src scenario.Source, e
 		src.Dir = analyses.Dir
 		src = src.With(analyses.Tree.Get("analysis"), "analysis").With(analyses.Tree.Get("expect"), "expect")
 	}
-	flags := scenarioFlags{from: dir, sets: []string{
-		"steps=" + strconv.FormatInt(checkpoint.World.Step, 10), "output.final_checkpoint=false", "output.scenes=0",
-	}}
 	return flags.apply(src.With(param.Value{Kind: param.Table}, "record"))
 }

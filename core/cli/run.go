@@ -64,7 +64,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if several(sc) {
+			if several(sc) || flags.experiment.shard.Given() {
 				return a.runExperiment(c.Context(), src, sc, &flags)
 			}
 			return a.execute(c.Context(), sc, &flags.executeFlags,

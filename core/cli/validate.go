@@ -17,7 +17,7 @@ func (a *app) validateCommand() *cobra.Command {
 		Use:   "validate SCENARIO",
 		Short: "Check a scenario without running it",
 		Args:  takes(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(c *cobra.Command, args []string) error {
 			src, sc, err := a.load(args[0], &flags)
 			switch {
 			case err != nil:
@@ -26,7 +26,7 @@ func (a *app) validateCommand() *cobra.Command {
 				_, err := a.out.Write(scenario.Format(sc.Resolved))
 				return failed(err)
 			case several(sc):
-				return a.validateExperiment(src, sc)
+				return a.validateExperiment(c.Context(), src, sc)
 			}
 			run, err := engine.New(sc, engine.Options{})
 			if err != nil {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/biotope/biotope/core/scenario"
@@ -145,6 +147,19 @@ func (f *Folder) WriteFindings(found *Findings) error {
 		return err
 	}
 	return f.Write(FindingsFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(stored) })
+}
+
+// ReadSummary reads a finished run's headline values. One that does not exist is nil.
+func ReadSummary(dir string) (values map[string]*float64, err error) {
+	path := filepath.Join(dir, SummaryFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(data, &values); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return values, nil
 }
 
 // ReadFindings reads what a finished run showed.

@@ -74,6 +74,12 @@ func Join(ctx context.Context, dir string, prepare func(*Folder) error) (*Folder
 	return f, nil
 }
 
+// Joined reports whether a shard has ever joined a folder.
+func Joined(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, gateFile))
+	return err == nil
+}
+
 // Leave closes a joined folder. If no other shard holds it, last is first called with it alone.
 func (f *Folder) Leave(ctx context.Context, last func() error) error {
 	return f.gated(ctx, func() error {

@@ -80,6 +80,7 @@ type Expect struct {
 	Value  string      `required:"true" help:"A name in summary.json."`
 	Min    param.Value `help:"The least that meets the expectation."`
 	Max    param.Value `help:"The most that meets the expectation."`
+	When   param.Value `help:"In a sweep, the swept values of the runs that it is about, by dotted path; all runs if left out."`
 	Claim  string      `help:"The published result in words, shown beside this run's."`
 	Source string      `help:"Where the claim comes from."`
 }

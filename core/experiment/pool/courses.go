@@ -1,0 +1,191 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/biotope/biotope/core/experiment"
+	"github.com/biotope/biotope/core/record"
+	"github.com/biotope/biotope/core/report/timeline"
+	"github.com/biotope/biotope/sdk/figure"
+	"github.com/biotope/biotope/sdk/table"
+)
+
+const (
+	coursePoints = 300 // along a line
+	mostTraces   = 20  // single runs drawn behind the mean, when there is one condition
+	coursePanels = 24
+)
+
+// A course is one table of one condition: at each step, the moments of each measure over the runs.
+type course map[int64][]moments
+
+// courses pools each table that grew with the runs into one of the same name, and draws it.
+func (p *pool) courses(ctx context.Context) (figures []figure.Figure, err error) {
+	columns := slices.Concat(p.factors, columnsOf(table.Integer, "step"), columnsOf(table.Text, "measure"),
+		columnsOf(table.Integer, "runs"), columnsOf(table.Real, "mean", "sd", "low", "high"))
+	for _, s := range p.series {
+		panels := make([]figure.Panel, len(s.Measures))
+		err := p.folder.WriteRows(s.Table, columns, func(add func([]record.Cell) error) error {
+			for c := 0; c < p.Conditions && ctx.Err() == nil; c++ {
+				if err := p.course(s, c, panels, add); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+		if err != nil {
+			return nil, err
+		}
+		if f := p.courseFigure(s, panels); len(f.Panels) > 0 {
+			figures = append(figures, f)
+		}
+	}
+	return figures, nil
+}
+
+// course adds one condition to a pooled table and to its panels.
+func (p *pool) course(s record.Series, condition int, panels []figure.Panel, add func([]record.Cell) error) error {
+	all := course{}
+	for i, dir := range p.done(condition) {
+		into := []course{all}
+		if p.Conditions == 1 && i < mostTraces {
+			into = append(into, course{})
+		}
+		// A sweep may give some conditions a table that others lack.
+		if err := scan(dir, s, into); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		for _, own := range into[1:] {
+			own.draw(panels, figure.Series{Color: figure.Grey, Weight: figure.Faint}, false)
+		}
+	}
+	look, bands := p.look(condition)
+	all.draw(panels, look, bands)
+	cells := p.setting(nil, condition)
+	for _, step := range slices.Sorted(maps.Keys(all)) {
+		for i, m := range all[step] {
+			row, e := append(cells, record.Int(step), record.Text(s.Measures[i].Name), record.Int(int64(m.n))), m.estimate()
+			for _, x := range [...]float64{e.value, math.Sqrt(m.variance()), e.low, e.high} {
+				row = append(row, record.Number(table.Real, x))
+			}
+			if err := add(row); err != nil {
+				return err
+			}
+			cells = row[:len(cells)]
+		}
+	}
+	return nil
+}
+
+func scan(dir string, s record.Series, into []course) error {
+	var columns []int
+	return record.ScanSeries(dir, s.Table, func(names []string, row []float64) {
+		for i := len(columns); i < len(s.Measures); i++ {
+			columns = append(columns, slices.Index(names, s.Measures[i].Name))
+		}
+		for _, c := range into {
+			at := c[int64(row[0])]
+			if at == nil {
+				at = make([]moments, len(columns))
+				c[int64(row[0])] = at
+			}
+			for i, column := range columns {
+				if column >= 0 {
+					at[i].add(row[column])
+				}
+			}
+		}
+	})
+}
+
+// look returns the name and colour of a condition's line, and whether there is room for its band.
+// Among many conditions, the colour tells only one parameter.
+func (p *pool) look(condition int) (figure.Series, bool) {
+	if p.Conditions == 1 {
+		return figure.Series{Color: 1}, true
+	} else if p.Conditions <= mostColors {
+		var parts []string
+		for _, f := range p.Factors {
+			parts = append(parts, short(f.Path)+" = "+clip(experiment.Word(p.Value(condition, f))))
+		}
+		return figure.Series{Name: strings.Join(parts, ", "), Color: figure.Color(condition + 1)}, true
+	}
+	for _, d := range slices.Backward(p.dimensions()) {
+		if place := p.at(d, condition); len(d.names) <= mostColors {
+			return figure.Series{Name: d.label + " = " + d.names[place], Color: figure.Color(place + 1)}, false
+		}
+	}
+	return figure.Series{Color: 1, Weight: figure.Faint}, false
+}
+
+// draw adds a line to the panel of each measure.
+func (c course) draw(panels []figure.Panel, look figure.Series, bands bool) {
+	steps := c.shown()
+	for i := range panels {
+		line := look
+		line.Mark = figure.Line
+		if slices.ContainsFunc(panels[i].Series, func(s figure.Series) bool { return s.Name == line.Name }) {
+			line.Name = ""
+		}
+		for _, step := range steps {
+			e := c[step][i].estimate()
+			if line.Add(float64(step), e.value); bands {
+				line.Low, line.High = append(line.Low, e.low), append(line.High, e.high)
+			}
+		}
+		panels[i].Series = append(panels[i].Series, line)
+	}
+}
+
+// shown picks the steps to draw, evenly. A run that stops early is sampled at a step at which the
+// others are not, and that step's mean is left out.
+func (c course) shown() (shown []int64) {
+	steps := slices.Sorted(maps.Keys(c))
+	most := 0.0
+	for _, step := range slices.Backward(steps) {
+		runs := 0.0
+		for _, m := range c[step] {
+			runs = max(runs, m.n)
+		}
+		gap := (steps[len(steps)-1] - steps[0]) / coursePoints
+		if runs >= most && (len(shown) == 0 || shown[len(shown)-1]-step >= gap || step == steps[0]) {
+			shown = append(shown, step)
+		}
+		most = max(most, runs)
+	}
+	slices.Reverse(shown)
+	return shown
+}
+
+func (p *pool) courseFigure(s record.Series, panels []figure.Panel) figure.Figure {
+	f := figure.Figure{
+		Name: "course-" + s.Table, Title: s.Table + " over time",
+		Caption: "A line is the mean of a condition's runs that have reached that step, and a band its 95% interval.",
+	}
+	if p.Conditions == 1 {
+		f.Caption += fmt.Sprintf(" Up to %d single runs are in grey.", mostTraces)
+	}
+	for i, panel := range panels {
+		var all moments
+		long := false
+		for _, line := range panel.Series {
+			for _, y := range line.Y {
+				all.add(y)
+			}
+			long = long || len(line.Y) > 1
+		}
+		if m := s.Measures[i]; long && all.squares > 0 && len(f.Panels) < coursePanels {
+			panel.Title = strings.TrimPrefix(short(m.Name), s.Table+".")
+			panel.X.Label, panel.Y.Label = timeline.Axis, m.Info.Unit
+			f.Panels = append(f.Panels, panel)
+		}
+	}
+	return f
+}
