@@ -12,6 +12,7 @@ import (
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/state"
+	"github.com/biotope/biotope/sdk/table"
 )
 
 // Plugin is the analysis lineage.
@@ -20,6 +21,7 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 	Summary:      "Follows every birth, and tests the best agent's ancestors to show when discrimination arose; set every to say how often they are sampled.",
 	StateVersion: 1,
 	Values: []sdk.ValueInfo{
+		{Name: "mean_generation", Unit: "generations", Help: "Mean generation of the living."},
 		{Name: "generation", Unit: "generations", Help: "Births between a founder and the best agent."},
 		{Name: "common_ancestor_generation", Unit: "generations", Help: "Generation of the latest ancestor of all the living, if they have one."},
 		{Name: "discrimination_step", Unit: "steps", Help: "The first sample at which the line's accuracy is surely above the threshold."},
@@ -66,9 +68,20 @@ func (a *Analysis) Analyze(lab sdk.Lab) (*sdk.Result, error) {
 	}
 	due := a.calls%a.stride == 0
 	if a.calls++; !due {
-		return new(sdk.Result), nil
+		return a.census(lab), nil
 	}
-	return new(sdk.Result), a.sample(lab)
+	return a.census(lab), a.sample(lab)
+}
+
+// census returns what is known of the living without a trial.
+func (a *Analysis) census(lab sdk.Lab) *sdk.Result {
+	r, living, generations := new(sdk.Result), lab.Agents(), int64(0)
+	for _, s := range living {
+		birth := a.tree.living(s)
+		generations += a.tree.births[birth].Generation
+	}
+	r.Set("mean_generation", table.Ratio(float64(generations), float64(len(living))))
+	return r
 }
 
 func (a *Analysis) sample(lab sdk.Lab) error {

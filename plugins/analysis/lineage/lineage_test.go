@@ -148,13 +148,15 @@ func TestTheLineMatchesAFullRecordOfBirths(t *testing.T) {
 		if got := column(r, "ancestors", "agent"); !slices.Equal(got, wantAgents) || !slices.Equal(column(r, "ancestors", "step"), wantSteps) {
 			t.Errorf("%s: the ancestors are %v, want %v", name, got, wantAgents)
 		}
-		shared := slices.Clone(line)
+		shared, generations := slices.Clone(line), 0
 		for _, s := range d.Agents() {
 			other := d.line(d.roster.ID(s))
+			generations += len(other) - 1
 			shared = slices.DeleteFunc(shared, func(id agent.ID) bool { return !slices.Contains(other, id) })
 		}
 		for value, want := range map[string]float64{
 			"generation": float64(len(line) - 1), "common_ancestor_generation": float64(len(shared) - 1), "discrimination_step": arose, "discriminating_share": 1,
+			"mean_generation": float64(generations) / population,
 		} {
 			if got := r.Value(value); got != want {
 				t.Errorf("%s: %s is %g, want %g", name, value, got, want)

@@ -14,6 +14,8 @@ import (
 	"github.com/biotope/biotope/sdk/table"
 )
 
+const advice = "To see when discrimination arose, have lineage in the scenario from the start of the run, with a setting such as every = 10_000."
+
 type birthRow struct {
 	Agent, FirstParent, SecondParent agent.ID
 	Generation                       int64
@@ -37,6 +39,9 @@ func (a *Analysis) report(lab sdk.Lab) (*sdk.Result, error) {
 	if len(ranked) == 0 {
 		return nil, errors.New("there is no line of descent to test, as nobody is alive")
 	}
+	if t.size() == 0 {
+		return &sdk.Result{Findings: []string{"No birth was followed, as the run was made without this analysis. " + advice}}, nil
+	}
 	best := ranked[0]
 	slot := living[slices.IndexFunc(living, func(s agent.Slot) bool { return t.roster.ID(s) == best.ID })]
 	line := slices.Collect(t.line(t.living(slot)))
@@ -50,7 +55,8 @@ func (a *Analysis) report(lab sdk.Lab) (*sdk.Result, error) {
 		b := t.births[r]
 		births = append(births, birthRow{b.ID, b.Parents[0], b.Parents[1], b.Generation})
 	}
-	r := &sdk.Result{Tables: []table.Table{table.Of("ancestors", "", ancestors), table.Of("births", "", births)}}
+	r := a.census(lab)
+	r.Tables = []table.Table{table.Of("ancestors", "", ancestors), table.Of("births", "", births)}
 	generation := births[len(births)-1].Generation
 	r.Set("generation", float64(generation))
 	text := fmt.Sprintf("Agent %d is of generation %d, counting through first parents from agent %d.", best.ID, generation, births[0].Agent)
@@ -61,7 +67,7 @@ func (a *Analysis) report(lab sdk.Lab) (*sdk.Result, error) {
 	}
 	r.Findings = []string{text}
 	if len(ancestors) == 1 {
-		r.Findings = append(r.Findings, "None of its ancestors was sampled. To see when discrimination arose, have this analysis in the scenario from the start of the run, with a setting such as every = 10_000.")
+		r.Findings = append(r.Findings, "None of its ancestors was sampled. "+advice)
 		return r, nil
 	}
 	a.whenItArose(r, ancestors)
