@@ -118,8 +118,19 @@ func (q *Queue[T]) sweep() {
 func (q *Queue[T]) State(a *state.Archive) {
 	state.Value(a, &q.now)
 	state.Value(a, &q.scheduled)
-	state.Slice(a, &q.heap)
-	if a.Restoring() && slices.ContainsFunc(q.heap, func(e entry[T]) bool { return e.slot < agent.None || int(e.slot) >= q.roster.Slots() }) {
-		a.Fail(errors.New("a saved event is for an agent that the roster does not have"))
+	const fixed = 28 // bytes of an entry, besides its T
+	n := state.Length(a, len(q.heap), fixed)
+	if a.Restoring() {
+		q.heap = make([]entry[T], n)
+	}
+	for i := range n { // field by field, as the bytes between fields are undefined
+		e := &q.heap[i]
+		state.Value(a, &e.time)
+		state.Value(a, &e.serial)
+		state.Value(a, &e.id)
+		state.Value(a, &e.slot)
+		if state.Value(a, &e.what); e.slot < agent.None || int(e.slot) >= q.roster.Slots() {
+			a.Fail(errors.New("a saved event is for an agent that the roster does not have"))
+		}
 	}
 }

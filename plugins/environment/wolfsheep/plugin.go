@@ -26,9 +26,10 @@ type Species struct {
 	Starvation float64 `min:"0" max:"1e6" unit:"energy" live:"true" source:"benchmark" help:"An animal with less energy dies."`
 }
 
-// Memory estimates the bytes needed, with room for a sheep in every cell.
+// Memory estimates the bytes needed, with as many sheep as the grass can feed.
 func (p Params) Memory(agents int) float64 {
-	return (19+32)*float64(p.Width*p.Height) + 32*float64(agents)
+	cells := float64(p.Width * p.Height)
+	return 19*cells + 64*max(float64(agents), cells*p.Sheep.Food/float64(p.Regrowth))
 }
 
 // Plugin is the environment "wolf-sheep".
@@ -40,6 +41,9 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	sdk.Gauge("grass", "", "Share of cells with grown grass.", (*Pasture).cover),
 	sdk.Gauge("grazing", "", "Share of the sheep's moves in the last step that found grass.", func(w *Pasture) float64 {
 		return table.Ratio(float64(w.lastTally.meals), float64(w.lastTally.moves))
+	}),
+	sdk.Gauge("skill", "", "Grazing over grass: 1 for a sheep dropped on a random cell, and less for a random walk, which retraces its steps.", func(w *Pasture) float64 {
+		return table.Ratio(float64(w.lastTally.meals), float64(w.lastTally.moves)*w.cover())
 	}),
 	sdk.PerAgent("energy", "energy", "What the animal has left to move on.", func(w *Pasture, s agent.Slot) float64 { return w.animals.At(s).energy }),
 	sdk.Attribute("x", "cells", "Column.", func(w *Pasture, s agent.Slot) float64 { return w.grid.Center(w.animals.At(s).cell).X }),
