@@ -172,7 +172,8 @@ func (s *study) verdict() string {
 		text = "Most speakers have no categories."
 	case s.chart.Vowels:
 		class, _ := vowel.SystemOf(s.typical.inventory.sounds).Classify()
-		text = fmt.Sprintf("The run's system is [%s], of structure %s, as are %.1f%% of %s.", labels, structure, 100*s.languages.ShareOfClass(class), s.languages.Name)
+		text = fmt.Sprintf("The run's system is [%s], of structure %s. In %s, %s of languages have that structure.",
+			labels, structure, s.languages.Name, percent(s.languages.ShareOfClass(class)))
 	}
 	if tightness := s.Value("tightness"); !table.IsMissing(tightness) {
 		if text += fmt.Sprintf(" %.0f%% of perceptual neurons lie on an attractor", 100*tightness); tightness < 0.7 {

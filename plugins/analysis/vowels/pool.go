@@ -83,16 +83,17 @@ func (p *pool) add(r *sdk.Result, best *optima) {
 		return
 	}
 	_, p.areVowels = system.Column("f1_bark")
+	if !p.areVowels {
+		best = nil
+	}
 	sp := &speaker{}
 	sp.inventory, _ = cloudOf(r, systemTable)
 	sp.production, _ = cloudOf(r, clustersTable)
 	p.runs.add(sp.inventory, best)
 	if rival, ok := cloudOf(r, imitationTable); ok {
-		p.runs.Name = "neural maps"
-		if sp.production.sounds == nil {
-			p.runs.Name = "these runs"
+		if p.imitation.add(rival, best); sp.production.sounds != nil {
+			p.runs.Name = "neural maps"
 		}
-		p.imitation.add(rival, best)
 	}
 	p.within.perception.add(r.Value("perception_gap"))
 	p.within.production.add(r.Value("production_gap"))
@@ -119,12 +120,13 @@ func (p *pool) add(r *sdk.Result, best *optima) {
 	}
 }
 
+// add counts a system, and weighs its energy unless best is nil.
 func (a *account) add(c cloud, best *optima) {
 	system := vowel.SystemOf(c.sounds)
 	if a.Add(system); len(a.drawn) < drawnRuns {
 		a.drawn = append(a.drawn, system)
 	}
-	if n := len(system); n >= 2 && n <= mostDispersed {
+	if n := len(system); best != nil && n >= 2 && n <= mostDispersed {
 		a.energy.add(math.Log(system.Energy() / best.of(n).Energy()))
 	}
 }

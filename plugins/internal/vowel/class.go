@@ -33,18 +33,8 @@ func (s System) Sounds() []tract.Sound {
 // A Class is the structure of a system: how many of its vowels are of each kind.
 type Class struct{ Front, Central, Back, Low int }
 
-const classFormat = "F%dC%dB%dL%d"
-
 // String returns the four counts: i e a o u is F2C0B2L1.
-func (c Class) String() string { return fmt.Sprintf(classFormat, c.Front, c.Central, c.Back, c.Low) }
-
-// ParseClass is the inverse of String.
-func ParseClass(text string) (c Class, err error) {
-	if _, err := fmt.Sscanf(text, classFormat, &c.Front, &c.Central, &c.Back, &c.Low); err != nil {
-		return c, fmt.Errorf("%q is no structure such as F2C0B2L1: %w", text, err)
-	}
-	return c, nil
-}
+func (c Class) String() string { return fmt.Sprintf("F%dC%dB%dL%d", c.Front, c.Central, c.Back, c.Low) }
 
 // Size returns the number of vowels.
 func (c Class) Size() int { return c.Front + c.Central + c.Back + c.Low }

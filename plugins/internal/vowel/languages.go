@@ -2,6 +2,7 @@ package vowel
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -90,7 +91,7 @@ func readInventories(path string, symbols map[string]tract.Vowel) (*Survey, erro
 	if len(file.Rows) == 0 {
 		return nil, file.Errorf(file.Header, "there are no languages below the header")
 	}
-	survey := &Survey{Name: "your languages"}
+	survey := &Survey{Name: filepath.Base(path)}
 	for _, row := range file.Rows {
 		words := slices.Compact(slices.Sorted(strings.FieldsSeq(norm.NFD.String(row.Cells[column]))))
 		if len(words) == 0 || len(words) > mostVowels {
