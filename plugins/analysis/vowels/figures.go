@@ -15,10 +15,8 @@ import (
 // draw adds one run's figures and sounds.
 func (s *study) draw() {
 	figures := []figure.Figure{s.systemFigure()}
-	if course, ok := s.Table(courseTable); ok {
-		figures = append(figures, courseFigure("", func(name string) figure.Series {
-			return figure.Series{X: numbers(course, "step"), Y: numbers(course, name)}
-		}))
+	if course := s.courseFigure(); len(course.Panels) > 0 {
+		figures = append(figures, course)
 	}
 	if s.typical.perceptual != nil {
 		now := s.snapshot()
@@ -58,16 +56,23 @@ func (s *study) systemFigure() figure.Figure {
 	return f
 }
 
-// courseFigure draws the followed values, of one run or of many.
-func courseFigure(caption string, line func(name string) figure.Series) figure.Figure {
+// courseFigure draws the values of the earlier calls, and of this one. It has no panels if there were none.
+func (s *study) courseFigure() figure.Figure {
 	f := figure.Figure{Name: "crystallisation", Title: "Crystallisation over time", Columns: 2}
-	f.Caption = caption + "The gap in production starts small only because every sound is near one of the many scattered motor vectors."
+	if s.typical.perceptual != nil {
+		f.Caption = "The gap in production starts small only because every sound is near one of the many scattered motor vectors."
+	}
+	history, err := s.History()
+	if s.err == nil {
+		s.err = err
+	}
 	add := func(title, unit string, top float64, namesAndLegends ...string) {
 		panel := figure.Panel{Title: title, X: figure.Axis{Label: "step"}, Y: figure.Axis{Label: unit, Max: top}}
 		for pair := range slices.Chunk(namesAndLegends, 2) {
-			if series := line(pair[0]); slices.ContainsFunc(series.Y, func(y float64) bool { return y > 0 }) {
-				series.Mark, series.Name = figure.Line, pair[1]
-				panel.Series = append(panel.Series, series)
+			line := figure.Series{Mark: figure.Line, Name: pair[1], X: slices.Clone(numbers(history, "step")), Y: slices.Clone(numbers(history, pair[0]))}
+			if slices.ContainsFunc(line.Y, func(y float64) bool { return !table.IsMissing(y) }) {
+				line.Add(float64(s.Tick().Step), s.Value(pair[0]))
+				panel.Series = append(panel.Series, line)
 			}
 		}
 		if len(panel.Series) > 0 {

@@ -2,13 +2,10 @@ package vowels
 
 import (
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/biotope/biotope/plugins/internal/vowel"
 	"github.com/biotope/biotope/sdk"
-	"github.com/biotope/biotope/sdk/figure"
 	"github.com/biotope/biotope/sdk/table"
 )
 
@@ -27,12 +24,6 @@ type pool struct {
 	runs, imitation account
 	recent          []*speaker
 	within, between gaps
-	courses         map[moment]*[2]mean // of a value, and of its square
-}
-
-type moment struct {
-	name string
-	step float64
 }
 
 // An account is the systems that one theory gives.
@@ -44,7 +35,7 @@ type account struct {
 
 // Summarize implements sdk.Summarizer.
 func (a *Analysis) Summarize(runs int, read func(run int) (*sdk.Result, error)) (*sdk.Result, error) {
-	p := &pool{Analysis: a, courses: map[moment]*[2]mean{}}
+	p := &pool{Analysis: a}
 	p.runs.Name, p.imitation.Name = "these runs", "imitation game"
 	best := newOptima()
 	for run := range runs {
@@ -64,9 +55,6 @@ func (a *Analysis) Summarize(runs int, read func(run int) (*sdk.Result, error)) 
 	p.Set("production_gap_ratio", ratio(p.between.production, p.within.production))
 	p.Findings = []string{fmt.Sprintf("Over %.0f runs the commonest size is %d.", p.runs.Total(), p.runs.ModalSize())}
 	p.compare(best)
-	if len(p.courses) > 0 {
-		p.poolCourses()
-	}
 	return &p.Result, nil
 }
 
@@ -102,22 +90,6 @@ func (p *pool) add(r *sdk.Result, best *optima) {
 		p.between.add(other, sp)
 	}
 	p.recent = append(p.recent[max(0, len(p.recent)+1-comparedRuns):], sp)
-
-	course, _ := r.Table(courseTable)
-	steps := numbers(course, "step")
-	for _, name := range followed {
-		for i, x := range numbers(course, name) {
-			if table.IsMissing(x) {
-				continue
-			}
-			at := moment{name, steps[i]}
-			if p.courses[at] == nil {
-				p.courses[at] = &[2]mean{}
-			}
-			p.courses[at][0].add(x)
-			p.courses[at][1].add(x * x)
-		}
-	}
 }
 
 // add counts a system, and weighs its energy unless best is nil.
@@ -144,35 +116,4 @@ func (o *optima) of(n int) vowel.System {
 		o.found[n] = o.disperser.Optimum(n, dispersionStarts, dispersionKey)
 	}
 	return o.found[n]
-}
-
-type courseRow struct {
-	Value    string
-	Step     int64
-	Runs     int
-	Mean, SD float64
-}
-
-// poolCourses gives the mean course of each followed value.
-func (p *pool) poolCourses() {
-	var rows []courseRow
-	lines := map[string]figure.Series{}
-	moments := slices.SortedFunc(maps.Keys(p.courses), func(a, b moment) int { return int(a.step - b.step) })
-	for _, name := range followed {
-		var line figure.Series
-		for _, at := range moments {
-			if at.name != name {
-				continue
-			}
-			m, n := p.courses[at][0].value(), p.courses[at][0].weight
-			sd := math.Sqrt(max(0, p.courses[at][1].value()-m*m) * n / max(n-1, 1))
-			line.Add(at.step, m)
-			line.Low, line.High = append(line.Low, m-sd), append(line.High, m+sd)
-			rows = append(rows, courseRow{name, int64(at.step), int(n), m, sd})
-		}
-		lines[name] = line
-	}
-	p.Tables = append(p.Tables, table.Of(courseTable, "", rows))
-	p.Result.Figures = append(p.Result.Figures,
-		courseFigure("The mean over runs, with a band of one standard deviation on either side. ", func(name string) figure.Series { return lines[name] }))
 }

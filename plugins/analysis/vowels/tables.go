@@ -16,11 +16,7 @@ const (
 	systemTable    = "system"
 	clustersTable  = "clusters"
 	imitationTable = "imitation"
-	courseTable    = "course"
 )
-
-// followed are the values whose course over time is drawn.
-var followed = []string{"size", "tightness", "on_target", "perception_gap", "production_gap", "island_perception_gap", "island_production_gap", "drift"}
 
 type agentRow struct {
 	Agent             agent.ID
@@ -42,9 +38,6 @@ func (s *study) tabulate() {
 	}
 	if s.Rivals && s.chart.Vowels {
 		s.Tables = append(s.Tables, s.soundTable(imitationTable, s.Imitation.play(s.Tick().Key.Named("imitation"))))
-	}
-	if course := s.course(); course.Len() > 1 {
-		s.Tables = append(s.Tables, course)
 	}
 }
 
@@ -85,26 +78,6 @@ func cloudOf(r *sdk.Result, name string) (c cloud, ok bool) {
 func numbers(t table.Table, name string) table.Numbers {
 	c, _ := t.Column(name)
 	return c.Numbers
-}
-
-// course returns the followed values at each call so far, this one included.
-func (s *study) course() table.Table {
-	history, err := s.History()
-	if s.err == nil {
-		s.err = err
-	}
-	steps := numbers(history, "step")
-	if last := len(steps) - 1; last >= 0 && steps[last] == float64(s.Tick().Step) {
-		steps = steps[:last]
-	}
-	n := len(steps)
-	t := table.Table{Name: courseTable, Columns: []table.Column{{Name: "step", Kind: table.Integer, Numbers: append(steps[:n:n], float64(s.Tick().Step))}}}
-	for _, name := range followed {
-		if earlier := numbers(history, name); len(earlier) >= n && !table.IsMissing(s.Value(name)) {
-			t.Columns = append(t.Columns, table.Column{Name: name, Kind: table.Real, Numbers: append(earlier[:n:n], s.Value(name))})
-		}
-	}
-	return t
 }
 
 // play runs a whole imitation game, and returns the repertoire of a typical player.
