@@ -134,6 +134,9 @@ func (b *builder) construct(p *Part, params param.Value, roster *agent.Roster, s
 
 // tryChanges has a plugin's constructor judge the parameters that it will be given later.
 func (b *builder) tryChanges(p *Part, stages []sdk.Stage) {
+	if b.saved == nil && len(b.Scenario.Changes) == 0 {
+		return
+	}
 	tried := []string{p.Params.String()}
 	steps := []int64{0}
 	if b.saved != nil {

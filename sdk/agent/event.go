@@ -46,33 +46,33 @@ func (r *Roster) Reserve(n int) {
 func (r *Roster) Apply(e Event) {
 	switch e.Kind {
 	case Born:
-		r.vacate(e.Slot)
-		r.ids[e.Slot], r.groups[e.Slot] = e.ID, e.Group
-		r.counts[e.Group]++
-		r.next = max(r.next, e.ID+1)
+		r.admit(e.Slot, e.ID, e.Group)
 	case Died:
-		for _, f := range r.onDeath {
-			f(e.Slot)
-		}
-		r.ids[e.Slot] = 0
-		r.counts[r.groups[e.Slot]]--
-		r.dead = append(r.dead, e.Slot)
+		r.Kill(e.Slot)
+		return
 	case Settled:
 		r.free, r.dead = append(r.free, r.dead...), r.dead[:0]
 		r.next = max(r.next, e.ID)
 		r.adult = r.next
+		r.version++
 	}
-	r.version++
+	r.announce(e)
+}
+
+func (r *Roster) announce(e Event) {
 	for _, f := range r.watchers {
 		f(e)
 	}
 }
 
-// vacate readies a slot for a newborn.
-func (r *Roster) vacate(s Slot) {
+// admit puts a newborn in a slot.
+func (r *Roster) admit(s Slot, id ID, g Group) {
+	r.counts[g]++
+	r.next = max(r.next, id+1)
+	r.version++
 	switch {
 	case int(s) == len(r.ids):
-		r.ids, r.groups = append(r.ids, 0), append(r.groups, 0)
+		r.ids, r.groups = append(r.ids, id), append(r.groups, g)
 		if s%pageSize == 0 {
 			for _, c := range r.columns {
 				c.grow(len(r.ids))
@@ -84,6 +84,7 @@ func (r *Roster) vacate(s Slot) {
 	default:
 		r.free = r.free[:len(r.free)-1]
 	}
+	r.ids[s], r.groups[s] = id, g
 	for _, c := range r.columns {
 		c.zero(s)
 	}

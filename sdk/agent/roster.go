@@ -106,11 +106,12 @@ func (r *Roster) Adults(slots []Slot, g Group) []Slot {
 	n := len(slots)
 	slots = slices.Grow(slots, r.Count(g)+1)
 	slots = slots[:cap(slots)]
-	groups := r.groups[:len(r.ids)]
+	groups, adults := r.groups[:len(r.ids)], r.adult-1
+	mask := Group(one(g == All) - 1) // no bit of the group matters for All
 	for s, id := range r.ids {
 		slots[n] = Slot(s)
 		// Who is alive is close to random, so count without branching.
-		n += one(id-1 < r.adult-1) & (one(g == All) | one(groups[s] == g))
+		n += one(id-1 < adults) & one((groups[s]^g)&mask == 0)
 	}
 	return slots[:n]
 }
@@ -124,23 +125,38 @@ func one(b bool) int {
 
 // Spawn adds a child to its parent's group, with zeros in every column. It acts from the next step.
 // If the group has a brain, the child gets a mutated copy of its parent's.
-func (r *Roster) Spawn(parent Slot) Slot { return r.Add(r.groups[parent], Parents{parent, None}) }
+func (r *Roster) Spawn(parent Slot) Slot { return r.add(r.groups[parent], parent, None) }
 
 // Add is Spawn for any group and any parents, or for an Orphan.
-func (r *Roster) Add(g Group, parents Parents) Slot {
-	s := Slot(len(r.ids))
+func (r *Roster) Add(g Group, parents Parents) Slot { return r.add(g, parents[0], parents[1]) }
+
+// add, like Kill, makes an Event only for a watcher: one is passed through memory, which stalls a birth.
+func (r *Roster) add(g Group, first, second Slot) Slot {
+	s, id := Slot(len(r.ids)), r.next
 	if n := len(r.free); n > 0 {
 		s = r.free[n-1]
 	}
-	r.Apply(Event{Kind: Born, Slot: s, ID: r.next, Group: g, Parents: parents})
+	if r.admit(s, id, g); len(r.watchers) > 0 {
+		r.announce(Event{Kind: Born, Slot: s, ID: id, Group: g, Parents: Parents{first, second}})
+	}
 	return s
 }
 
 // Kill removes an agent at once: it leaves every space and never acts again. Its columns stay
 // readable to the end of the step. Killing the dead does nothing.
 func (r *Roster) Kill(s Slot) {
-	if id := r.ids[s]; id != 0 {
-		r.Apply(Event{Kind: Died, Slot: s, ID: id, Group: r.groups[s]})
+	id := r.ids[s]
+	if id == 0 {
+		return
+	}
+	for _, f := range r.onDeath {
+		f(s)
+	}
+	r.ids[s] = 0
+	r.counts[r.groups[s]]--
+	r.dead = append(r.dead, s)
+	if r.version++; len(r.watchers) > 0 {
+		r.announce(Event{Kind: Died, Slot: s, ID: id, Group: r.groups[s]})
 	}
 }
 
