@@ -60,22 +60,10 @@ func (r *Run) visit(ctx context.Context, a scenario.Analysis, final bool, earlie
 	return result, err
 }
 
-// valuesOf describes an analysis's values in one run as measures.
-func valuesOf(a scenario.Analysis) []scenario.Measure {
-	var measures []scenario.Measure
-	for _, v := range a.Plugin.Values {
-		if name := a.Name + "." + v.Name; !v.Pooled {
-			info := sdk.MeasureInfo{Name: v.Name, Kind: sdk.KindGauge, Unit: v.Unit, Help: v.Help}
-			measures = append(measures, scenario.Measure{Name: name, Base: name, Info: info, Group: a.Group, Owner: a.Path})
-		}
-	}
-	return measures
-}
-
 // history reads an analysis's earlier values back from its table, where they also are after a resumption.
 func (r *Run) history(a scenario.Analysis) (table.Table, error) {
 	t := table.Table{Name: a.Name, Columns: []table.Column{{Name: "step", Kind: table.Integer}}}
-	for _, m := range valuesOf(a) {
+	for _, m := range a.Values() {
 		t.Columns = append(t.Columns, table.Column{Name: m.Info.Name, Kind: table.Real})
 	}
 	if !a.Periodic() {

@@ -47,11 +47,11 @@ func (r *Run) findings(results []sdk.NamedResult) (*record.Findings, error) {
 		f.Values = append(f.Values, headline(m, x))
 	}
 	for i, a := range sc.Analyses {
-		for _, m := range valuesOf(a) {
+		for _, m := range a.Values() {
 			f.Values = append(f.Values, headline(m, results[i].Result.Value(m.Info.Name)))
 		}
 		if a.Periodic() {
-			f.Series = append(f.Series, record.Series{Table: a.Name, Analysis: true, Measures: valuesOf(a)})
+			f.Series = append(f.Series, record.Series{Table: a.Name, Analysis: true, Measures: a.Values()})
 		}
 	}
 	f.Judge(sc, false)

@@ -56,7 +56,7 @@ func (r *Run) plan() []growing {
 	}
 	for _, a := range r.Scenario.Analyses {
 		if a.Periodic() {
-			add(a.Name, []string{"step"}, valuesOf(a))
+			add(a.Name, []string{"step"}, a.Values())
 		}
 	}
 	for _, p := range r.World.Parts {
@@ -184,7 +184,7 @@ func (s *sampler) stream(a scenario.Analysis) *record.Stream {
 // analysis adds a row of a periodic analysis's values.
 func (s *sampler) analysis(a scenario.Analysis, result *sdk.Result) error {
 	s.row = s.row[:0].Int(s.w.Now)
-	for _, m := range valuesOf(a) {
+	for _, m := range a.Values() {
 		s.row = s.row.Real(result.Value(m.Info.Name))
 	}
 	return s.stream(a).Line(s.row.End())

@@ -27,6 +27,18 @@ func (s *Scenario) Column(name string) *Measure {
 	return &s.Columns[i]
 }
 
+// Values describes an analysis's headline values in one run, as measures.
+func (a Analysis) Values() []Measure {
+	var measures []Measure
+	for _, v := range a.Plugin.Values {
+		if name := a.Name + "." + v.Name; !v.Pooled {
+			info := sdk.MeasureInfo{Name: v.Name, Kind: sdk.KindGauge, Unit: v.Unit, Help: v.Help}
+			measures = append(measures, Measure{Name: name, Base: name, Info: info, Group: a.Group, Owner: a.Path})
+		}
+	}
+	return measures
+}
+
 // listMeasures lists the measures of the environment, the groups and their brains.
 func (r *resolver) listMeasures() {
 	if r.sc.Environment != nil {

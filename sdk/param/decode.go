@@ -38,7 +38,7 @@ func decode(out reflect.Value, v Value) {
 		out.Set(reflect.ValueOf(PluginOf(v)))
 	case TypeTable:
 		for _, field := range settable(out.Type()) {
-			decode(out.FieldByIndex(field.Index), v.Get(NameOf(field)))
+			decode(out.FieldByIndex(field.Index), v.Get(field.Name))
 		}
 	}
 }

@@ -32,6 +32,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -121,20 +122,29 @@ func schemaOf(t reflect.Type) Schema {
 	return s
 }
 
+// settables caches settable by type, as a sweep decodes one struct many times.
+var settables sync.Map
+
+// settable lists the fields of a struct that are parameters, each with its key for a Name.
 func settable(t reflect.Type) []reflect.StructField {
+	if fields, ok := settables.Load(t); ok {
+		return fields.([]reflect.StructField)
+	}
 	var fields []reflect.StructField
 	for _, field := range reflect.VisibleFields(t) {
 		if field.IsExported() && !field.Anonymous {
+			field.Name = NameOf(field)
 			fields = append(fields, field)
 		}
 	}
+	settables.Store(t, fields)
 	return fields
 }
 
 func fieldOf(field reflect.StructField) Field {
 	tag, t := field.Tag.Get, field.Type
 	f := Field{
-		Name: NameOf(field), Help: tag("help"), Unit: tag("unit"), Source: tag("source"), Role: tag("role"),
+		Name: field.Name, Help: tag("help"), Unit: tag("unit"), Source: tag("source"), Role: tag("role"),
 		Required: tag("required") == "true", Live: tag("live") == "true", Inherit: tag("inherit") == "true",
 	}
 	if f.List = t.Kind() == reflect.Slice; f.List {
