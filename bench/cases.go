@@ -191,10 +191,16 @@ func (m classic) family() family {
 func (b *bench) interfaces() family {
 	f := family{name: "Plugins", unit: "An agent-step"}
 	for _, agents := range []int{20, usualAgents, 2000} {
-		c, name := foraging(agents, usualHidden), count(agents, "agents")
-		f.add(name, "", agentSteps(c, agents, 1e6))
-		c = c.with("--plugin-dir", b.dir).set("agents.foragers.brain.plugin", strconv.Quote("external/rnn"))
-		f.add(name+", brain in a Go process", name, agentSteps(c, agents, min(1e6, 5000*agents)))
+		c, name := foraging(agents, usualHidden), "rnn, "+count(agents, "agents")
+		f.add(name, "", agentSteps(c, agents, 2e6))
+		outside := c.with("--plugin-dir", b.programs).set("agents.foragers.brain.plugin", `"external/rnn"`)
+		f.add(name+", in a Go process", name, agentSteps(outside, agents, min(2e6, 5000*agents)))
+		if b.python != "" {
+			name = "random, " + count(agents, "agents")
+			f.add(name, "", agentSteps(c.set("agents.foragers.brain", `{ plugin = "random" }`), agents, 2e6))
+			outside = c.with("--plugin-dir", b.dir).set("agents.foragers.brain", `{ plugin = "python-random" }`)
+			f.add(name+", in Python", name, stepping(outside, 1000, float64(agents)))
+		}
 	}
 	return f
 }

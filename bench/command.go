@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,7 +18,7 @@ import (
 type bench struct {
 	forage, vocal, python string
 	cpuTime               bool
-	dir                   string
+	programs, dir         string
 }
 
 // A command is one call of a program. Its methods return changed copies.
@@ -62,7 +63,24 @@ type cost struct {
 	reported bool // the command prints its own time, as the foraging baseline does
 }
 
-func (b *bench) build(ctx context.Context) error {
+//go:embed random_brain.py
+var pythonBrain string
+
+// install writes the plugin in Python, and builds the programs unless they were given.
+func (b *bench) install(ctx context.Context) error {
+	if b.python != "" {
+		python, err := exec.LookPath(b.python)
+		if err != nil {
+			return err
+		}
+		script := "#!" + python + "\n" + pythonBrain
+		if err := os.WriteFile(filepath.Join(b.dir, "biotope-plugin-python-random"), []byte(script), 0o755); err != nil {
+			return err
+		}
+	}
+	if b.programs != b.dir {
+		return nil
+	}
 	build := exec.CommandContext(ctx, "go", "build", "-o", b.dir, "github.com/biotope/biotope/cmd/...")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%v: %w\n%s", build, err, out)
@@ -126,7 +144,7 @@ func (b *bench) time(ctx context.Context, c command, repeats int) (seconds float
 
 func (b *bench) run(ctx context.Context, c command, dir string) (time.Duration, []byte, error) {
 	if c.program == "" {
-		c.program = filepath.Join(b.dir, "runner")
+		c.program = b.programs + string(filepath.Separator) + "runner" // Join would drop a leading "."
 	}
 	if c.scenario != "" {
 		c.args = append([]string{"run", c.scenario, "--quiet", "--out", dir, "--workers", strconv.Itoa(c.workers)}, c.args...)

@@ -23,7 +23,8 @@ func main() {
 	var b bench
 	flag.StringVar(&b.forage, "forage", "", "`path` of the built C baseline for foraging; without it that ratio is left out")
 	flag.StringVar(&b.vocal, "vocal", "", "`path` of the built C baseline for the vocal study; without it that ratio is left out")
-	flag.StringVar(&b.python, "python", "", "`folder` with the Python example plugins; without it they are left out")
+	flag.StringVar(&b.python, "python", "", "`path` of a Python that can import biotope; without it plugins in Python are left out")
+	flag.StringVar(&b.programs, "bin", "", "`folder` with the programs of cmd/ already built; without it they are built now")
 	flag.BoolVar(&b.cpuTime, "cpu-time", false, "measure CPU time, for a busy machine; it says nothing of several workers")
 	rounds := flag.Int("rounds", 3, "how often each case is run")
 	only := flag.String("only", "", "run only the families whose names match this `regexp`")
@@ -48,11 +49,14 @@ func (b *bench) main(only *regexp.Regexp, rounds int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	if b.programs == "" {
+		b.programs = b.dir
+	}
 	families, err := pick(b.families(runtime.NumCPU()), only)
 	if err = errors.Join(err, vec.Check()); err != nil {
 		return err
 	}
-	if err := b.build(ctx); err != nil {
+	if err := b.install(ctx); err != nil {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, %v kernels, %s; medians of %d rounds\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), vec.InUse(), runtime.Version(), rounds)

@@ -1,4 +1,4 @@
-// Package vec holds the float32 kernels that models are built on. Each has an AVX-512, an AVX2 and
+// Package vec holds the vector kernels that models are built on. Each has an AVX-512, an AVX2 and
 // a plain Go form, and all three give the same bits: multiplication and addition are never fused,
 // and sums are taken in one fixed order. A NaN is a NaN in every form, but its sign and payload
 // may differ.
