@@ -65,7 +65,7 @@ func speed(own, other []float64) string {
 	for i := range ratios {
 		ratios[i] = other[i] / own[i]
 	}
-	return fmt.Sprintf("%.2f | %.2f–%.2f", median(ratios), slices.Min(ratios), slices.Max(ratios))
+	return fmt.Sprintf("%#.3g | %#.3g–%#.3g", median(ratios), slices.Min(ratios), slices.Max(ratios))
 }
 
 func median(x []float64) float64 {
