@@ -1,8 +1,7 @@
 """The least that a brain can do, so that timing it shows the cost of a plugin in Python."""
 
-from numpy.typing import ArrayLike
-
 import biotope
+from numpy.typing import ArrayLike
 
 
 class Random(biotope.Brain):

@@ -18,8 +18,6 @@ const (
 	// After losing time the pool works alone for restFactor times as long, and at most for longestRest.
 	restFactor  = 50
 	longestRest = 200 * time.Millisecond
-	// Only calls shorter than this can lose noticeably by being split.
-	shortCall = time.Millisecond
 )
 
 // A Pool is a fixed number of workers. One goroutine at a time may use it.
@@ -64,27 +62,38 @@ func (p *Pool) Split(n, grain int, f func(worker, from, to int)) {
 		f(0, 0, n)
 		return
 	}
-	start := time.Now()
-	if start.Before(p.restUntil) {
-		if f(0, 0, n); time.Since(start) > shortCall {
-			p.restUntil = start
-		}
-		return
-	}
 	p.f, p.n, p.pieces = f, n, workers*min(pieces/workers, piecesEach)
 	p.undone.Store(int64(p.pieces))
 	p.unclaimed.Store(int64(p.pieces))
-	p.wake(workers - 1)
-	woken := time.Since(start)
-	own := p.work(0)
-	worked := time.Since(start)
-	p.done.wait(callerSpin)
+	left, now := p.pieces, time.Now()
+	for ; left > 0 && now.Before(p.restUntil); left, now = left-1, time.Now() {
+		p.take(0)
+	}
+	if left > 0 {
+		p.share(now, left, workers)
+	} else {
+		p.done.wait(callerSpin)
+	}
 	if failure := p.failure.Swap(nil); failure != nil {
 		panic(failure)
 	}
-	if own > 0 {
-		p.account(start, (worked-woken)*time.Duration(p.pieces)/time.Duration(own))
+}
+
+// share does the pieces that are left together with helpers, and waits for them.
+func (p *Pool) share(start time.Time, left, workers int) {
+	p.wake(workers - 1)
+	woken, own := time.Since(start), 0
+	for p.take(0) {
+		own++
 	}
+	worked := time.Since(start) - woken
+	p.done.wait(callerSpin)
+	// If one side did all, the other had no core, and may have taken time from it unseen.
+	var alone time.Duration
+	if 0 < own && own < left {
+		alone = worked * time.Duration(left) / time.Duration(own)
+	}
+	p.account(start, alone)
 }
 
 // account sets a job's time against the estimate of what the caller would have taken alone.
@@ -102,7 +111,9 @@ func (p *Pool) wake(helpers int) {
 		worker := len(p.helpers)
 		p.running.Go(func() {
 			for job.wait(helperSpin); !p.closed.Load(); job.wait(helperSpin) {
-				p.work(worker)
+				for more := true; more; {
+					more = p.take(worker)
+				}
 			}
 		})
 	}
@@ -111,17 +122,16 @@ func (p *Pool) wake(helpers int) {
 	}
 }
 
-// work does pieces until none is left, and returns how many.
-func (p *Pool) work(worker int) int {
-	for count := 0; ; count++ {
-		left := p.unclaimed.Add(-1)
-		if left < 0 {
-			return count
-		}
-		if p.do(worker, p.pieces-1-int(left)); p.undone.Add(-1) == 0 {
-			p.done.post()
-		}
+// take does a piece, and reports whether there was one.
+func (p *Pool) take(worker int) bool {
+	left := p.unclaimed.Add(-1)
+	if left < 0 {
+		return false
 	}
+	if p.do(worker, p.pieces-1-int(left)); p.undone.Add(-1) == 0 {
+		p.done.post()
+	}
+	return true
 }
 
 func (p *Pool) do(worker, piece int) {

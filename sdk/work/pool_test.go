@@ -67,11 +67,18 @@ func TestWorksAloneAfterALoss(t *testing.T) {
 		t.Error("a loss of a second led to no rest")
 	}
 	p.restUntil = time.Now().Add(time.Hour)
-	p.Split(100, 1, func(worker, from, to int) {
-		if worker != 0 || to-from != 100 {
-			t.Errorf("worker %d got [%d, %d) during a rest", worker, from, to)
+	p.Split(100, 1, func(int, int, int) {})
+	if len(p.helpers) > 0 {
+		t.Error("a helper was started during a rest")
+	}
+	p.Split(100, 1, func(worker, _, _ int) {
+		if worker == 0 {
+			p.restUntil = time.Time{}
 		}
 	})
+	if len(p.helpers) == 0 {
+		t.Error("a job that outlasted the rest got no helper")
+	}
 }
 
 func BenchmarkEmptySplit(b *testing.B) {
