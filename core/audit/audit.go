@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/biotope/biotope/core/scenario"
-	"github.com/biotope/biotope/core/world"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
+	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/plugintest"
 )
 
@@ -22,6 +22,15 @@ func UseOf(plugin sdk.Plugin, sc *scenario.Scenario) (scenario.Use, bool) {
 		}
 	}
 	return scenario.Use{}, false
+}
+
+// Thinned returns a scenario with only a few agents in each group, as an analysis may test every one at length.
+func Thinned(src scenario.Source, sc *scenario.Scenario) scenario.Source {
+	const few = 6
+	for _, g := range sc.Groups {
+		src = src.With(param.IntValue(int64(min(g.Count, few))), "agents", g.Name, "count")
+	}
+	return src
 }
 
 // Check checks a plugin as a scenario uses it. The error is a fault of the scenario.
@@ -39,33 +48,15 @@ func Check(ctx context.Context, plugin sdk.Plugin, src scenario.Source, catalog 
 	if plugin.Role == sdk.RoleAnalysis {
 		return checkAnalysis(ctx, sc, use)
 	}
-	c := plugintest.Case{Params: use.Params, Closed: plugin.Role == sdk.RoleEnvironment && len(sc.Evolutions) == 0}
+	c := plugintest.Case{Params: use.Params, Closed: len(sc.Evolutions) == 0}
 	for _, g := range sc.Groups {
 		c.Groups = append(c.Groups, sdk.Group{Name: g.Name, Count: g.Count, HasBrain: g.Brain != nil})
 	}
 	if plugin.Role == sdk.RoleBrain {
 		g := slices.IndexFunc(sc.Groups, func(g scenario.Group) bool { return g.Brain != nil && g.Brain.Path == use.Path })
-		if c.Stages, err = stagesOf(sc, agent.Group(g)); err != nil {
-			return nil, err
-		}
-		c.Groups = c.Groups[g : g+1]
+		c.Group, c.Environment, c.EnvironmentParams = agent.Group(g), &sc.Environment.Plugin, sc.Environment.Params
 	}
 	return plugintest.Check(plugin, c), nil
-}
-
-// stagesOf returns the stages in which a group takes part.
-func stagesOf(sc *scenario.Scenario, g agent.Group) ([]sdk.Stage, error) {
-	w, err := world.New(sc, 1)
-	if err != nil {
-		return nil, err
-	}
-	stages := slices.Clone(w.Stages)
-	for i, s := range stages {
-		if stages[i].Groups = nil; len(s.Groups) > 0 && !slices.Contains(s.Groups, g) {
-			stages[i].Observations, stages[i].Actions = nil, nil
-		}
-	}
-	return stages, w.Close()
 }
 
 // A substitute is a catalog in which one plugin takes the place of its namesakes, as external/rnn does of rnn.

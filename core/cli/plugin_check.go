@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -66,13 +67,15 @@ func (a *app) checkPlugin(ctx context.Context, name, setting string) ([]pluginte
 	return audit.Check(ctx, plugin, *src, a.catalog())
 }
 
-// settingOf returns the named scenario, or else the first shipped one that uses a plugin, or nil.
+// settingOf returns the named scenario, or else the simplest shipped one that uses a plugin, or nil.
 func (a *app) settingOf(plugin sdk.Plugin, named string) (*scenario.Source, error) {
 	if named != "" {
 		src, err := openSource(named)
 		return &src, err
 	}
-	for _, name := range shipped() {
+	var simplest *scenario.Source
+	fewest := math.MaxInt
+	for _, name := range slices.SortedStableFunc(slices.Values(shipped()), func(x, y string) int { return len(x) - len(y) }) {
 		text, _ := shippedText(name) // it is listed
 		src, err := scenario.Read(bytes.NewReader(text), name+".toml", "")
 		if err != nil {
@@ -82,11 +85,15 @@ func (a *app) settingOf(plugin sdk.Plugin, named string) (*scenario.Source, erro
 		if err != nil {
 			continue // it needs a run to start from, or plugins that this runner lacks
 		}
-		if _, ok := audit.UseOf(plugin, sc); ok {
-			return &src, nil
+		if _, ok := audit.UseOf(plugin, sc); !ok || len(sc.Uses()) >= fewest || strings.Contains(name, "/") {
+			continue
 		}
+		if plugin.Role == sdk.RoleAnalysis {
+			src = audit.Thinned(src, sc)
+		}
+		simplest, fewest = &src, len(sc.Uses())
 	}
-	return nil, nil
+	return simplest, nil
 }
 
 func (a *app) printFindings(findings []plugintest.Finding) {

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/param"
 )
 
@@ -21,10 +22,17 @@ import (
 type Case struct {
 	Params param.Value // a table of those that differ from their defaults
 	Groups []sdk.Group // by default, one of 40 agents
-	Stages []sdk.Stage // for a brain; by default one, with 6 observations and 3 actions from 0 to 1
 	Steps  int         // by default 24
 	// Closed is for an environment that evolution cannot add agents to. No stand-in then tries.
 	Closed bool
+
+	// A brain serves one Group. It gets the members and observations that an Environment, with its own
+	// parameters, has when agents act at random. With none, it gets noise on the ports of Stages: by
+	// default one stage, with 6 observations and 3 actions from 0 to 1.
+	Group             agent.Group
+	Environment       *sdk.Plugin
+	EnvironmentParams param.Value
+	Stages            []sdk.Stage
 }
 
 // A Finding is the outcome of one check.
@@ -106,6 +114,7 @@ type subject struct {
 	sdk.Plugin
 	Case
 	params param.Value
+	script script // nil unless it is a brain with an Environment
 }
 
 func newSubject(p sdk.Plugin, c Case) (*subject, error) {
@@ -128,7 +137,13 @@ func newSubject(p sdk.Plugin, c Case) (*subject, error) {
 	if !p.Has(sdk.CanReconfigure) && slices.ContainsFunc(p.Info.Params, func(f param.Field) bool { return f.Live }) {
 		return nil, errors.New("it has a live parameter, but no Reconfigure that takes its parameter struct")
 	}
-	return &subject{p, c, params}, nil
+	s := &subject{Plugin: p, Case: c, params: params}
+	if p.Role != sdk.RoleBrain {
+		s.Group = agent.All
+	} else if c.Environment != nil {
+		return s, s.writeScript()
+	}
+	return s, nil
 }
 
 // compare plays in some manner, and says where that first departs from an earlier play.

@@ -20,13 +20,14 @@ const (
 )
 
 func (w *world) runStage(stage int) error {
+	if w.Role == sdk.RoleBrain {
+		return w.think(stage)
+	}
 	s := w.stages[stage]
 	members, err := w.members(stage)
 	switch {
 	case err != nil || len(members) == 0:
 		return err
-	case w.Role == sdk.RoleBrain:
-		return w.think(stage, members)
 	case w.order == together || s.Places == 0 || s.Picked || !s.HasPorts():
 		return w.observeAndAct(stage, members)
 	}
@@ -52,14 +53,10 @@ func (w *world) dead(s agent.Slot) bool { return !w.roster.Alive(s) }
 func (w *world) members(stage int) ([]agent.Slot, error) {
 	s := w.stages[stage]
 	members := slices.DeleteFunc(w.roster.Adults(nil, agent.All), func(slot agent.Slot) bool {
-		left := len(s.Groups) > 0 && !slices.Contains(s.Groups, w.roster.Group(slot))
-		if w.Role == sdk.RoleBrain {
-			left = !s.HasPorts()
-		}
-		return left || w.decided[w.roster.ID(slot)]
+		return (len(s.Groups) > 0 && !slices.Contains(s.Groups, w.roster.Group(slot))) || w.decided[w.roster.ID(slot)]
 	})
 	t := w.batch("order", stage, nil).Tick
-	if !s.Picked || w.Role == sdk.RoleBrain {
+	if !s.Picked {
 		rng.Shuffle(new(t.Key.Stream()), members)
 		return members, nil
 	}
@@ -112,12 +109,18 @@ func (w *world) waves(stage int, members []agent.Slot) ([][]agent.Slot, error) {
 
 func (w *world) observeAndAct(stage int, members []agent.Slot) error {
 	s := w.stages[stage]
-	if len(s.Observations) > 0 {
-		err := w.collect(stage, members, s.Observations, "observations", func(from, to int, out sdk.Rows) error {
-			return w.in.Observer.Observe(w.batch("observe", stage, members[from:to]), out)
-		})
-		if err != nil {
-			return err
+	observations, err := w.collect(stage, members, s.Observations, "observations", func(from, to int, out sdk.Rows) error {
+		if out.Width == 0 {
+			return nil
+		}
+		return w.in.Observer.Observe(w.batch("observe", stage, members[from:to]), out)
+	})
+	if err != nil {
+		return err
+	}
+	if at := (cue{w.step, stage}); w.record != nil {
+		for i, slot := range members {
+			w.record[at] = append(w.record[at], line{slot, observations.Row(i)})
 		}
 	}
 	actions := w.noise(stage, members, s.Actions)
@@ -133,12 +136,15 @@ func (w *world) observeAndAct(stage int, members []agent.Slot) error {
 	return w.cut(len(members), act)
 }
 
-func (w *world) think(stage int, members []agent.Slot) error {
-	s := w.stages[stage]
-	observations := w.noise(stage, members, s.Observations)
-	return w.collect(stage, members, s.Actions, "actions", func(from, to int, out sdk.Rows) error {
+func (w *world) think(stage int) error {
+	if !w.stages[stage].HasPorts() {
+		return nil
+	}
+	members, observations := w.prompt(stage)
+	_, err := w.collect(stage, members, w.stages[stage].Actions, "actions", func(from, to int, out sdk.Rows) error {
 		return w.in.Brain.Think(w.batch("think", stage, members[from:to]), part(observations, from, to), out)
 	})
+	return err
 }
 
 func part(rows sdk.Rows, from, to int) sdk.Rows {
@@ -167,10 +173,10 @@ func (w *world) noise(stage int, members []agent.Slot, ports sdk.Ports) sdk.Rows
 }
 
 // collect has fill write a row for each member, and checks and records them.
-func (w *world) collect(stage int, members []agent.Slot, ports sdk.Ports, what string, fill func(from, to int, out sdk.Rows) error) error {
+func (w *world) collect(stage int, members []agent.Slot, ports sdk.Ports, what string, fill func(from, to int, out sdk.Rows) error) (sdk.Rows, error) {
 	rows := sdk.Rows{Data: slices.Repeat([]float32{float32(math.NaN())}, len(members)*ports.Width()), Width: ports.Width()}
 	if err := w.cut(len(members), func(from, to int) error { return fill(from, to, part(rows, from, to)) }); err != nil {
-		return err
+		return rows, err
 	}
 	what = fmt.Sprintf("%s in the stage %q", what, w.stages[stage].Name)
 	for i, s := range members {
@@ -179,13 +185,13 @@ func (w *world) collect(stage int, members []agent.Slot, ports sdk.Ports, what s
 		for _, p := range ports {
 			for _, x := range row[:p.Size()] {
 				if math.IsNaN(float64(x)) {
-					return fmt.Errorf("the port %q of agent %d is NaN, or was not written", p.Name, w.roster.ID(s))
+					return rows, fmt.Errorf("the port %q of agent %d is NaN, or was not written", p.Name, w.roster.ID(s))
 				} else if x < p.Min || x > p.Max {
-					return fmt.Errorf("the port %q of agent %d is %v, outside its bounds of %v to %v", p.Name, w.roster.ID(s), x, p.Min, p.Max)
+					return rows, fmt.Errorf("the port %q of agent %d is %v, outside its bounds of %v to %v", p.Name, w.roster.ID(s), x, p.Min, p.Max)
 				}
 			}
 			row = row[p.Size():]
 		}
 	}
-	return nil
+	return rows, nil
 }

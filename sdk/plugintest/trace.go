@@ -1,6 +1,7 @@
 package plugintest
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
@@ -30,10 +31,12 @@ func (m moment) String() string {
 	return fmt.Sprintf("agent %d's %s", m.agent, m.what)
 }
 
-// note records numbers, or anything else that prints its whole value.
+// note records plain data, or text.
 func (t *trace) note(at moment, output any) {
 	sum := fnv.New64a()
-	fmt.Fprint(sum, output)
+	if binary.Write(sum, binary.LittleEndian, output) != nil {
+		fmt.Fprint(sum, output)
+	}
 	t.order, t.digests[at] = append(t.order, at), sum.Sum64()
 }
 

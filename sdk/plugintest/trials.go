@@ -46,7 +46,7 @@ func (w *world) readChoices() error {
 
 // pair returns the youngest slot, whose agent has most likely been bred, and another.
 func (w *world) pair() (young, other agent.Slot, err error) {
-	living := slices.Collect(w.roster.Living(agent.All))
+	living := slices.Collect(w.roster.Living(w.Group))
 	if len(living) < 2 {
 		return 0, 0, fmt.Errorf("%w: it takes two agents", ErrSkipped)
 	}
@@ -107,7 +107,6 @@ func (w *world) checkProbe() error {
 		if x := activity.Data[unit]; !(math.Abs(float64(x)-held) < 1e-6) {
 			return fmt.Errorf("the unit %q was clamped at %v, and %s reads %v", units[unit], held, when, x)
 		}
-		w.step++
 		for stage := range w.stages {
 			if err := w.runStage(stage); err != nil {
 				return err

@@ -23,6 +23,7 @@ type manner struct {
 	unwatched    bool  // measures and scenes are read at the last step only
 	restoreEvery int64 // steps between moves to a new instance
 	order        order
+	record       script // gets what an environment shows, if it is not nil
 }
 
 // A world has one real plugin. Noise stands in for the rest: for observations, actions and fitness.
@@ -130,6 +131,11 @@ func (w *world) found() error {
 
 // welcome tells the plugin of agents that the host has added.
 func (w *world) welcome(slots []agent.Slot, parents []agent.Parents) error {
+	for i := len(slots) - 1; i >= 0; i-- {
+		if w.Group != agent.All && w.roster.Group(slots[i]) != w.Group {
+			slots, parents = slices.Delete(slots, i, i+1), slices.Delete(parents, i, i+1)
+		}
+	}
 	switch {
 	case len(slots) == 0:
 	case w.Role == sdk.RoleEnvironment:
@@ -165,7 +171,7 @@ func (w *world) advance() error {
 		return err
 	}
 	w.roster.Settle()
-	living := slices.Collect(w.roster.Living(agent.All))
+	living := slices.Collect(w.roster.Living(w.Group))
 	w.trace.note(moment{w.step, "who is alive", 0}, fmt.Sprint(living, w.roster.NextID()))
 	if w.restoreEvery > 0 && w.step%w.restoreEvery == 0 {
 		if err := w.restore(); err != nil {
