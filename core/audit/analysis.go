@@ -16,20 +16,16 @@ import (
 	"github.com/biotope/biotope/sdk/plugintest"
 )
 
-// checkAnalysis runs a scenario as far as one of its analyses, in ways that must give the same result.
+// checkAnalysis runs a scenario in ways that must give one of its analyses the same result.
 func checkAnalysis(ctx context.Context, sc *scenario.Scenario, use scenario.Use) ([]plugintest.Finding, error) {
-	last := slices.IndexFunc(sc.Analyses, func(a scenario.Analysis) bool { return a.Path == use.Path })
+	i := slices.IndexFunc(sc.Analyses, func(a scenario.Analysis) bool { return a.Path == use.Path })
 	sc.Output.FinalCheckpoint, sc.Output.Scenes = true, 0
-	for i := range sc.Analyses[last+1:] {
-		later := &sc.Analyses[last+1+i]
-		later.Plugin.Build, later.Every, later.At = idle, 0, nil
-	}
 	scratch, err := os.MkdirTemp("", "biotope-check")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	t := trial{sc: sc, name: sc.Analyses[last].Name, scratch: scratch}
+	t := trial{sc: sc, name: sc.Analyses[i].Name, scratch: scratch}
 
 	want, err := t.result(ctx, 1, sc.Steps)
 	findings := []plugintest.Finding{{Check: plugintest.CheckRuns, Err: err}}
@@ -54,13 +50,6 @@ func checkAnalysis(ctx context.Context, sc *scenario.Scenario, use scenario.Use)
 	}
 	return findings, ctx.Err()
 }
-
-// nothing takes the place of the analyses after the one that is checked.
-type nothing struct{}
-
-func (nothing) Analyze(sdk.Lab) (*sdk.Result, error) { return new(sdk.Result), nil }
-
-var idle = sdk.NewAnalysis(sdk.About{}, func(sdk.Setup, struct{}) (nothing, error) { return nothing{}, nil }).Build
 
 type trial struct {
 	sc      *scenario.Scenario

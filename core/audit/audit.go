@@ -24,9 +24,15 @@ func UseOf(plugin sdk.Plugin, sc *scenario.Scenario) (scenario.Use, bool) {
 	return scenario.Use{}, false
 }
 
-// Thinned returns a scenario with only a few agents in each group, as an analysis may test every one at length.
-func Thinned(src scenario.Source, sc *scenario.Scenario) scenario.Source {
-	const few = 6
+// Thinned returns a scenario with one of its analyses alone, and only a few agents in each group, as
+// the analysis may test every one at length.
+func Thinned(src scenario.Source, sc *scenario.Scenario, analysis scenario.Use) scenario.Source {
+	const few = 4
+	for _, a := range sc.Analyses {
+		if a.Path != analysis.Path {
+			src = src.With(param.Value{}, "analysis", a.Name)
+		}
+	}
 	for _, g := range sc.Groups {
 		src = src.With(param.IntValue(int64(min(g.Count, few))), "agents", g.Name, "count")
 	}

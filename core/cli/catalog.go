@@ -49,7 +49,7 @@ func (a *app) addPluginCommands(root *cobra.Command) {
 		return nil
 	})
 	plugin := &cobra.Command{Use: "plugin", Short: "Start or check a plugin of your own", Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return c.Help() }}
-	plugin.AddCommand(a.pluginCheckCommand())
+	plugin.AddCommand(a.pluginNewCommand(), a.pluginCheckCommand())
 	root.AddCommand(plugin)
 }
 

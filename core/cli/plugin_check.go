@@ -85,11 +85,12 @@ func (a *app) settingOf(plugin sdk.Plugin, named string) (*scenario.Source, erro
 		if err != nil {
 			continue // it needs a run to start from, or plugins that this runner lacks
 		}
-		if _, ok := audit.UseOf(plugin, sc); !ok || len(sc.Uses()) >= fewest || strings.Contains(name, "/") {
+		use, ok := audit.UseOf(plugin, sc)
+		if !ok || len(sc.Uses()) >= fewest || strings.Contains(name, "/") {
 			continue
 		}
 		if plugin.Role == sdk.RoleAnalysis {
-			src = audit.Thinned(src, sc)
+			src = audit.Thinned(src, sc, use)
 		}
 		simplest, fewest = &src, len(sc.Uses())
 	}
