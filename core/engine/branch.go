@@ -38,7 +38,7 @@ func (r *Run) branch() error {
 		for _, u := range r.Scenario.Uses() {
 			if u.Path == old.Path && u.Plugin.Role != sdk.RoleAnalysis {
 				before := r.Scenario.ParamsAt(u, parent.Step)
-				parent.Changes = append(parent.Changes, marks(scenario.Differences(u.Path, old.Params, before, parent.Step+1))...)
+				parent.Changes = append(parent.Changes, Marks(scenario.Differences(u.Path, old.Params, before, parent.Step+1))...)
 			}
 		}
 	}
@@ -46,7 +46,8 @@ func (r *Run) branch() error {
 	return nil
 }
 
-func marks(changes []scenario.Change) []record.Change {
+// Marks describes changes for time plots.
+func Marks(changes []scenario.Change) []record.Change {
 	var marks []record.Change
 	for _, c := range changes {
 		marks = append(marks, record.Change{At: c.At, Until: c.Until, Label: c.Path() + " = " + c.To.String()})

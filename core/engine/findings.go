@@ -29,7 +29,7 @@ func (r *Run) findings(results []sdk.NamedResult) (*record.Findings, error) {
 		f.Notes = append(f.Notes, fmt.Sprintf("This run starts from step %d of %s.", parent.Step, parent.Dir))
 		f.Changes = parent.Changes
 	}
-	for _, mark := range marks(sc.Changes) {
+	for _, mark := range Marks(sc.Changes) {
 		if mark.At <= w.Now {
 			f.Changes = append(f.Changes, mark)
 		}

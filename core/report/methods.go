@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/sdk"
@@ -105,10 +106,15 @@ func (m *methods) addPlugin(p record.Plugin, sc param.Value) {
 		}
 	}
 	for _, citation := range p.Info.Citations {
-		if !slices.Contains(m.Citations, citation) {
+		if !slices.ContainsFunc(m.Citations, func(other string) bool { return letters(other) == letters(citation) }) {
 			m.Citations = append(m.Citations, citation)
 		}
 	}
+}
+
+// letters drops punctuation, in which two plugins' citations of one work may differ.
+func letters(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsPunct), "")
 }
 
 // parameters lists the values of a schema's fields, with those of tables under dotted names.

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
-	"github.com/biotope/biotope/core/internal/installed"
+	"github.com/biotope/biotope/internal/installed"
 	"github.com/biotope/biotope/sdk/figure"
 	"github.com/biotope/biotope/sdk/table"
 )

@@ -2,7 +2,8 @@
 // Text from a run reaches the page only through textContent and fillText.
 
 const INK = "#1f2933", MUTED = "#52606d", FAINT = "#e6e9ed";
-const FONT = '12px system-ui, "Liberation Sans", Arial, sans-serif';
+const GROUND = 0.6; // the opacity of shaded cells that have marks on them
+const FONT = '12px -apple-system, "Segoe UI", "Liberation Sans", Arial, sans-serif';
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -240,7 +241,7 @@ class Plot {
     const [[x0, x1], [y0, y1]] = extentOf(this.cells);
     c.save();
     c.imageSmoothingEnabled = false;
-    c.globalAlpha = this.ramp && this.series.length ? 0.55 : 1; // the ground recedes behind the marks
+    c.globalAlpha = this.ramp && this.series.length ? GROUND : 1;
     c.transform(this.x.at(x1) - this.x.at(x0), 0, 0, this.y.at(y1) - this.y.at(y0), this.x.at(x0), this.y.at(y0));
     c.drawImage(bitmap, 0, 0, 1, 1);
     c.restore();
@@ -250,7 +251,7 @@ class Plot {
     const c = this.context, left = this.right + 10;
     const gradient = c.createLinearGradient(0, this.bottom, 0, this.top);
     this.ramp.forEach((color, i) => gradient.addColorStop(i / (this.ramp.length - 1), color));
-    Object.assign(c, { fillStyle: gradient, globalAlpha: this.series.length ? 0.55 : 1 }).fillRect(left, this.top, 10, this.height);
+    Object.assign(c, { fillStyle: gradient, globalAlpha: this.series.length ? GROUND : 1 }).fillRect(left, this.top, 10, this.height);
     c.globalAlpha = 1;
     this.shades.span(this.bottom - 3, this.top);
     for (const [at, label] of this.barTicks) this.write(label, left + 14, this.shades.at(at), "left");
@@ -382,6 +383,7 @@ class Gallery {
     while (frames.length < panels.length) this.host.append(this.frame(frames.length));
     panels.forEach((panel, i) => {
       frames[i].classList.toggle("square", Boolean(panel.square));
+      frames[i].classList.toggle("keyed", Boolean(panel.cells?.label && panel.cells.scale !== "categorical"));
       frames[i].classList.toggle("pickable", Boolean(this.onPick && panel.series?.some(s => s.ids)));
       frames[i].firstChild.replaceChildren(element("b", {}, panel.title ?? ""), ...this.legend(panel));
       frames[i].lastChild.ariaLabel = panel.title || "Scene";

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"strings"
 
 	"github.com/biotope/biotope/core/report/chart"
 )
@@ -32,7 +33,8 @@ type Assets struct {
 // With returns the shared style and script, each followed by a page's own.
 func With(ownStyle, ownScript string) Assets {
 	palette, _ := json.Marshal(chart.Colors()) // strings cannot fail
-	script := fmt.Sprintf("\"use strict\";\nconst palette = %s;\n%s%s", palette, renderer, ownScript)
+	// A browser hashes a script with plain line ends, whatever the checkout has.
+	script := strings.ReplaceAll(fmt.Sprintf("\"use strict\";\nconst palette = %s;\n%s%s", palette, renderer, ownScript), "\r", "")
 	hash := sha256.Sum256([]byte(script))
 	return Assets{
 		Style:  template.CSS(style + ownStyle), //nolint:gosec // compiled in
