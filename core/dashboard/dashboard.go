@@ -38,7 +38,9 @@ func JSON(name string, sc *scenario.Scenario) ([]byte, error) {
 	b.progress()
 	families := metrics.Families(sc)
 	b.measures(families)
-	b.results(sc.Analyses, families)
+	for _, a := range sc.Analyses {
+		b.analysis(a, families)
+	}
 	b.work()
 	built, err := d.Build()
 	if err != nil {
@@ -118,7 +120,7 @@ func (b *builder) measures(families []metrics.Family) {
 	b.heading = "Measures"
 	for _, f := range families {
 		switch {
-		case f.Spread || f.Final:
+		case f.Spread || f.OfAnalysis():
 		case f.Counter():
 			b.graph(f.Base, plain(f.Help()), f.Info.Unit+" a second", rate(f.Name+ofRun), "{{run}} {{group}}")
 		default:
@@ -133,20 +135,31 @@ func (b *builder) measures(families []metrics.Family) {
 	}
 }
 
-// results adds a panel for each analysis that runs only at the end, with those of its values that it found.
-func (b *builder) results(analyses []scenario.Analysis, families []metrics.Family) {
-	b.heading = "At the end"
-	for _, a := range analyses {
-		var names []string
-		for _, f := range families {
-			if f.Final && strings.HasPrefix(f.Base, a.Name+".") {
-				names = append(names, f.Name)
-			}
+// analysis adds the panels of an analysis's values: a graph for each unit if it is periodic, and
+// otherwise one panel of numbers. They share panels because a run need not find them all.
+func (b *builder) analysis(a scenario.Analysis, families []metrics.Family) {
+	b.heading = "Analysis: " + a.Name
+	var units []string
+	names, helps := map[string][]string{}, map[string][]string{}
+	for _, f := range families {
+		if f.Owner != a.Path {
+			continue
 		}
-		if len(names) > 0 {
-			values := fmt.Sprintf(`{__name__=~"%s",%s`, strings.Join(names, "|"), ofRun[1:])
-			named := fmt.Sprintf(`label_replace(%s, "value", "$1", "__name__", "biotope_analysis_(.*)")`, values)
-			b.add(b.stat(a.Name, plain(a.Plugin.Summary), "none", named, "{{run}} {{value}}").Span(24).Height(6))
+		unit := f.Info.Unit
+		if !a.Periodic() {
+			unit = ""
+		}
+		if names[unit] == nil {
+			units = append(units, unit)
+		}
+		names[unit], helps[unit] = append(names[unit], f.Name), append(helps[unit], plain(f.Info.Name+": "+f.Help()))
+	}
+	for _, unit := range units {
+		values := fmt.Sprintf(`label_replace({__name__=~"%s",%s, "value", "$1", "__name__", "biotope_analysis_(.*)")`, strings.Join(names[unit], "|"), ofRun[1:])
+		if help := strings.Join(helps[unit], "\n\n"); a.Periodic() {
+			b.graph(a.Name+", "+cmp.Or(unit, "without a unit"), help, unit, values, "{{run}} {{value}}")
+		} else {
+			b.add(b.stat(a.Name, help, "none", values, "{{run}} {{value}}").Span(24).Height(6))
 		}
 	}
 }

@@ -62,9 +62,11 @@ function showState(latest) {
   page.pause.textContent = state.paused ? "Run" : "Pause";
   if (document.activeElement !== page.speed) page.speed.value = state.speed;
 
-  const word = status?.state ?? "starting";
+  const word = sweep && !active ? "ended" : status?.state ?? "starting";
   Object.assign(page.state, { className: `badge ${word}`, textContent: word });
-  if (status) {
+  if (sweep && !active) {
+    [page.where.textContent, page.rate.textContent] = [`${whole.format(state.planned)} runs`, ""];
+  } else if (status) {
     page.where.textContent = `${sweep ? `${status.name}: ` : ""}step ${whole.format(status.step)} of ${whole.format(status.steps)}`;
     page.rate.textContent = status.detail?.split("\n")[0] ?? describeRate(status);
   }
@@ -75,7 +77,8 @@ function showState(latest) {
 }
 
 function describeRate({ rate, agent_rate: agentRate, step, steps }) {
-  return rate ? `${brief(rate)} steps/s · ${brief(agentRate)} agent-steps/s · ${duration((steps - step) / rate)} left` : "";
+  const speed = Math.min(rate, state.speed || Infinity); // the measured rate lags behind a new limit
+  return speed ? `${brief(speed)} steps/s · ${brief(agentRate * speed / rate)} agent-steps/s · ${duration((steps - step) / speed)} left` : "";
 }
 
 function showRuns() {
@@ -99,7 +102,9 @@ function choose(name) {
 
 function inspect(id) {
   [agent, have, activity] = [id, -1, [0, 0]];
-  if (id === undefined) page.inspector.hidden = true;
+  page.inspector.hidden = true;
+  page.facts.replaceChildren();
+  brain.show([]);
   waiting.abort();
   waiting = new AbortController();
 }
@@ -136,10 +141,16 @@ function showAgent({ id, group, names = [], values, units, activity: levels }) {
 async function refreshCharts() {
   const status = state.shown.find(each => each.name === run), reach = JSON.stringify([run, status?.step, status?.state]);
   if (!status || reach === charted) return;
-  const panels = (await ask("charts", { run })) ?? [];
+  const moving = [], constant = [];
+  for (const panel of (await ask("charts", { run })) ?? []) {
+    const values = new Set(panel.series.flatMap(s => s.y).filter(y => y !== null));
+    if (values.size > 1) moving.push(panel);
+    else if (values.size) constant.push(`${panel.title} = ${rounded.format(...values)}`);
+  }
   charted = reach;
-  page.measures.hidden = !panels.length;
-  charts.show(panels);
+  page.measures.hidden = !moving.length && !constant.length;
+  page.constants.textContent = constant.length ? `Unchanged: ${constant.join(" · ")}` : "";
+  charts.show(moving);
 }
 
 const control = (path, body) => ask(path, {}, { method: "POST", body: JSON.stringify(body) }).then(showState, showTrouble);

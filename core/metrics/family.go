@@ -17,12 +17,15 @@ type Family struct {
 	Name   string
 	Base   string // of its measures, such as "environment.efficiency"
 	Info   sdk.MeasureInfo
-	Spread bool // the percentiles of a per-agent measure
-	Final  bool // it has values only once the run's last analyses are done
+	Spread bool   // the percentiles of a per-agent measure
+	Owner  string // the path of the plugin that declares it
 }
 
 // Counter reports whether the family is a running total.
 func (f Family) Counter() bool { return f.Info.Kind == sdk.KindCounter }
+
+// OfAnalysis reports whether the family is one of an analysis's values.
+func (f Family) OfAnalysis() bool { return strings.HasPrefix(f.Owner, "analysis.") }
 
 // Help returns the declared help, with the unit.
 func (f Family) Help() string {
@@ -41,23 +44,23 @@ func (f Family) Help() string {
 // Families lists the metrics of a scenario's measures, and then those of their distributions.
 func Families(sc *scenario.Scenario) []Family {
 	var families []Family
-	add := func(m scenario.Measure, spread, final bool) {
+	add := func(m scenario.Measure, spread bool) {
 		if find(families, m, spread) >= 0 {
 			return
 		}
-		f := Family{Base: m.Base, Info: m.Info, Spread: spread, Final: final}
+		f := Family{Base: m.Base, Info: m.Info, Spread: spread, Owner: m.Owner}
 		// Measures whose names differ only in case or punctuation are numbered.
 		for n := 1; f.Name == "" || slices.ContainsFunc(families, func(other Family) bool { return other.Name == f.Name }); n++ {
-			f.Name = name(m, spread, n)
+			f.Name = f.name(n)
 		}
 		families = append(families, f)
 	}
-	measures, duringRun := monitor.Measures(sc)
-	for i, m := range measures {
-		add(m, false, i >= duringRun)
+	measures, _ := monitor.Measures(sc)
+	for _, m := range measures {
+		add(m, false)
 	}
 	for _, column := range sc.Columns {
-		add(column, true, false)
+		add(column, true)
 	}
 	return families
 }
@@ -68,13 +71,13 @@ func find(families []Family, m scenario.Measure, spread bool) int {
 
 var notInNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9]+`) })
 
-// name returns the nth choice of name for a measure's metric.
-func name(m scenario.Measure, spread bool, n int) string {
-	base := m.Base
+// name returns the nth choice of name for the family.
+func (f Family) name(n int) string {
+	base := f.Base
 	switch {
-	case m.Owner == "":
+	case f.Owner == "":
 		base = "agents" // their count
-	case strings.HasPrefix(m.Owner, "analysis."):
+	case f.OfAnalysis():
 		base = "analysis." + base
 	}
 	base = prefix + notInNames().ReplaceAllString(strings.ToLower(base), "_")
@@ -84,9 +87,9 @@ func name(m scenario.Measure, spread bool, n int) string {
 	// Prometheus keeps some endings for other types of metric.
 	reserved := slices.ContainsFunc([]string{"_total", "_count", "_sum", "_bucket"}, func(end string) bool { return strings.HasSuffix(base, end) })
 	switch {
-	case spread:
+	case f.Spread:
 		return base + "_percentile"
-	case m.Info.Kind == sdk.KindCounter:
+	case f.Counter():
 		return strings.TrimSuffix(base, "_total") + "_total"
 	case reserved:
 		return base + "_value"

@@ -18,20 +18,20 @@ import (
 )
 
 const (
-	// publishEvery is the least time between two snapshots of a run that is stepping.
+	// publishEvery is the time between two snapshots of a run that is stepping.
 	publishEvery = 100 * time.Millisecond
-	// thrift is how many times longer a run works than it spends on snapshots, and again on frames.
+	// thrift is how many times longer a run works than it spends on reading measures, and again on frames.
 	// A big world is thus seen less often, and no more dearly.
 	thrift = 250
 )
 
-// A budget is the last few durations of a task. The least counts, as any one may include a wait for a core.
-type budget [3]time.Duration
+// A budget is the last two durations of a task. The lesser counts, as either may include a wait for a core.
+type budget [2]time.Duration
 
 // spend notes a duration, and returns how long to leave before the next.
 func (b *budget) spend(d time.Duration) time.Duration {
-	*b = budget{d, b[0], b[1]}
-	return thrift * slices.Min(b[:])
+	*b = budget{d, b[0]}
+	return thrift * min(b[0], b[1])
 }
 
 // A Run is the engine.Monitor of one run.
@@ -52,6 +52,8 @@ type Run struct {
 	periodic []scenario.Analysis
 	meter    meter
 	budget   budget
+	ready    time.Time // for the next reading of the measures
+	idled    bool      // the run has waited for the pace since the last snapshot
 	grants   int64     // of the pace's single steps, those used or passed over
 	slot     time.Time // of the last step, when the speed is limited
 }
@@ -123,6 +125,7 @@ func (r *Run) hold(ctx context.Context, run *engine.Run) {
 			}
 			alarm = time.After(wait)
 		}
+		r.idled = true
 		r.camera.shootIfWanted(r, run.World, true)
 		select {
 		case <-alarm:
@@ -185,6 +188,7 @@ func (r *Run) blame(err error) {
 	}
 }
 
+// publish reads the measures afresh too, unless the run is busy and they have had their share of its time.
 func (r *Run) publish(run *engine.Run, state State, detail string) {
 	began := time.Now()
 	s := &Snapshot{Scenario: run.Scenario, Measures: r.measures}
@@ -193,7 +197,8 @@ func (r *Run) publish(run *engine.Run, state State, detail string) {
 	if state == Running {
 		s.Rate, s.AgentRate = r.meter.rates()
 	}
-	if state == Failed { // the world may not be fit to read
+	// After a failure the world may not be fit to read.
+	if busy := state == Running && !r.idled; state == Failed || (busy && began.Before(r.ready)) {
 		last := r.published.Load()
 		s.Values, s.Spreads = last.Values, last.Spreads
 	} else {
@@ -201,10 +206,12 @@ func (r *Run) publish(run *engine.Run, state State, detail string) {
 		r.mu.Lock()
 		r.history.Add(float64(s.Step), s.Values[:r.charted])
 		r.mu.Unlock()
+		r.ready = began.Add(r.budget.spend(time.Since(began)))
 	}
 	r.published.Store(s)
+	r.idled = false
 	r.due.Store(false)
-	r.timer.Reset(max(publishEvery, r.budget.spend(time.Since(began))))
+	r.timer.Reset(publishEvery)
 }
 
 // Charts returns a time plot of each measure since the run was started or resumed, with changes marked.

@@ -1,8 +1,8 @@
 package watch
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -57,24 +57,32 @@ func daemon(t *testing.T, program string, args ...string) string {
 	return address
 }
 
+type model = dashboard.Dashboard //nolint:staticcheck // the classic model is the one shipped
+
 // parseDashboard refuses any field that Grafana's schema does not have, and returns each panel's queries by title.
 func parseDashboard(t *testing.T, text []byte) (title string, queries map[string]string) {
 	t.Helper()
 	cog.NewRuntime().RegisterDataqueryVariant(prometheus.VariantConfig())
 	cog.NewRuntime().RegisterPanelcfgVariant(timeseries.VariantConfig())
 	cog.NewRuntime().RegisterPanelcfgVariant(stat.VariantConfig())
-	var d dashboard.Dashboard //nolint:staticcheck // the classic model is the one shipped
-	// The SDK reports success as an empty list of errors.
-	var problems cog.BuildErrors
-	if err := d.UnmarshalJSONStrict(text); err != nil && (!errors.As(err, &problems) || len(problems) > 0) {
-		t.Fatal(err)
+	// The SDK's strict parser reports success as an empty list of errors, and keeps no panels.
+	complaint := func(text []byte) string {
+		if err := new(model).UnmarshalJSONStrict(text); err != nil {
+			return err.Error()
+		}
+		return ""
 	}
+	if complaint(text) != "" || complaint(bytes.Replace(text, []byte(`"legendFormat"`), []byte(`"legend"`), 1)) == "" {
+		t.Fatalf("the dashboard is refused, or a misspelt one is not: %s", complaint(text))
+	}
+	var d model
+	must(t, json.Unmarshal(text, &d))
 	must(t, d.Validate())
 	queries = map[string]string{}
 	for _, each := range d.Panels {
 		if p := each.Panel; p != nil {
 			for _, target := range p.Targets {
-				queries[fmt.Sprintf("%s (panel %d)", *p.Title, *p.Id)] = target.(prometheus.Dataquery).Expr
+				queries[fmt.Sprintf("%s (panel %d)", *p.Title, *p.Id)] = target.(*prometheus.Dataquery).Expr
 			}
 		}
 	}

@@ -138,6 +138,8 @@ type runner struct {
 	interrupt func() (status int)
 }
 
+var announcement = regexp.MustCompile(`Watch at (http://127\.0\.0\.1:\d+)/\n`)
+
 func serve(t testing.TB, args ...string) *runner {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -147,12 +149,11 @@ func serve(t testing.TB, args ...string) *runner {
 	}()
 	r.interrupt = sync.OnceValue(func() int { cancel(); return <-exit })
 	t.Cleanup(func() { r.interrupt() })
-	address := regexp.MustCompile(`Watch at (http://127\.0\.0\.1:\d+)/\n`)
 	eventually(t, "the runner is paused", func() bool {
 		if len(exit) > 0 {
 			t.Fatalf("the runner has ended:\n%s", &r.log)
 		}
-		if match := address.FindStringSubmatch(r.log.String()); match != nil {
+		if match := announcement.FindStringSubmatch(r.log.String()); match != nil {
 			r.url = match[1]
 		}
 		return r.url != "" && strings.Contains(r.get("/api/state"), `"state":"paused"`)

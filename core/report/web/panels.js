@@ -74,7 +74,7 @@ class Scale {
     const { hidden, names, log } = this.axis;
     if (hidden) return [];
     if (names) return names.map((name, i) => [i, name]).filter(([i]) => i % Math.ceil(names.length / most) === 0);
-    const rough = (this.hi - this.lo) / Math.max(most, 2.5), power = 10 ** Math.floor(Math.log10(rough));
+    const rough = (this.hi - this.lo) / Math.max(most, 4), power = 10 ** Math.floor(Math.log10(rough));
     const step = Math.max(power * ([1, 2, 5].find(m => m * power >= rough) ?? 10), log ? 1 : 0);
     const ticks = [];
     for (let i = Math.ceil(this.lo / step - 1e-9); i <= this.hi / step + 1e-9; i++) {
@@ -140,7 +140,7 @@ class Plot {
     const { x, y } = this;
     const widest = ticks => Math.max(0, ...ticks.map(([, label]) => this.context.measureText(label).width));
     const bottom = (x.axis.hidden ? 2 : 20) + (x.axis.label ? 16 : 0), top = 7;
-    this.yTicks = y.ticks((height - bottom - top) / 26);
+    this.yTicks = y.ticks((height - bottom - top) / 22);
     this.barTicks = this.shades && this.cells.label ? this.shades.ticks(6) : null;
     this.left = (y.axis.hidden ? 1 : Math.max(widest(this.yTicks), 24) + 8) + (y.axis.label ? 17 : 0);
     this.width = width - this.left - (this.barTicks ? widest(this.barTicks) + 46 : x.axis.hidden ? 1 : 16);
@@ -270,7 +270,7 @@ class Plot {
   }
 
   drawSeries(s) {
-    const c = this.context, weight = Math.sign(s.weight ?? 0) + 1, zoom = Math.min(Math.max(this.width / 380, 0.7), 1.6);
+    const c = this.context, weight = Math.sign(s.weight ?? 0) + 1, zoom = Math.min(Math.max(this.width / 380, 0.85), 1.5);
     const look = {
       color: colorOf(s.color, this.panel.series.indexOf(s)),
       width: [1, 1.8, 3][weight], radius: [1.7, 3, 4.6][weight] * zoom,
@@ -385,7 +385,7 @@ class Gallery {
       frames[i].classList.toggle("square", Boolean(panel.square));
       frames[i].classList.toggle("keyed", Boolean(panel.cells?.label && panel.cells.scale !== "categorical"));
       frames[i].classList.toggle("pickable", Boolean(this.onPick && panel.series?.some(s => s.ids)));
-      frames[i].firstChild.replaceChildren(element("b", {}, panel.title ?? ""), ...this.legend(panel));
+      frames[i].firstChild.replaceChildren(...(panel.title ? [element("b", {}, panel.title)] : []), ...this.legend(panel));
       frames[i].lastChild.ariaLabel = panel.title || "Scene";
     });
     this.paint();
