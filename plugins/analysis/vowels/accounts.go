@@ -22,20 +22,21 @@ const (
 // A column is one account in a comparison.
 type column struct {
 	*account
+	key   string // as a table's column
 	color figure.Color
 }
 
 // compare sets the runs beside the languages, and beside the rivals if they were played.
 func (p *pool) compare(best *optima) {
-	columns := []column{{&p.runs, runsColor}}
+	columns := []column{{&p.runs, "runs", runsColor}}
 	if !p.areVowels {
 		p.compareSizes(columns)
 		return
 	}
-	human := column{&account{Survey: *p.languages}, humanColor}
+	human := column{&account{Survey: *p.languages}, "languages", humanColor}
 	p.judge()
 	if p.imitation.Total() > 0 {
-		columns = append(columns, column{&p.imitation, imitationColor})
+		columns = append(columns, column{&p.imitation, "imitation", imitationColor})
 		sizes, structures := p.imitation.Overlap(p.languages)
 		p.Set("imitation_modal_size", float64(p.imitation.ModalSize()))
 		p.Set("imitation_size_overlap", sizes)
@@ -43,12 +44,12 @@ func (p *pool) compare(best *optima) {
 	}
 	p.compareSizes(append(slices.Clip(columns), human))
 	if p.imitation.Total() > 0 {
-		columns = append(columns, column{p.dispersed(best), dispersionColor})
+		columns = append(columns, column{p.dispersed(best), "dispersion", dispersionColor})
 		p.Findings = append(p.Findings, "Dispersion predicts no sizes. It is given those of "+p.languages.Name+", which flatters its overlap of structures.")
 	}
-	p.Result.Figures = append(p.Result.Figures, chartsFigure(columns))
+	p.Figures = append(p.Figures, chartsFigure(columns))
 	columns = append(columns, human)
-	p.Result.Figures = append(p.Result.Figures, structuresFigure(columns))
+	p.Figures = append(p.Figures, structuresFigure(columns))
 	p.Tables = append(p.Tables, p.accountsTable(columns), commonestTable(columns), structuresTable(columns))
 }
 
@@ -103,7 +104,7 @@ func (p *pool) compareSizes(columns []column) {
 		panel.Series = append(panel.Series, bars)
 	}
 	p.Tables = append(p.Tables, table.Of("sizes", "", rows))
-	p.Result.Figures = append(p.Result.Figures, figure.Figure{Name: "sizes", Title: "Sizes of systems", Panels: []figure.Panel{panel}})
+	p.Figures = append(p.Figures, figure.Figure{Name: "sizes", Title: "Sizes of systems", Panels: []figure.Panel{panel}})
 }
 
 func chartsFigure(columns []column) figure.Figure {
@@ -165,8 +166,11 @@ func (p *pool) accountsTable(columns []column) table.Table {
 		if !table.IsMissing(energy) {
 			energy = math.Exp(energy)
 		}
-		if c.color == dispersionColor {
+		switch c.color {
+		case dispersionColor:
 			sizes = table.Missing
+		case humanColor:
+			sizes, structures = table.Missing, table.Missing
 		}
 		rows = append(rows, accountRow{
 			c.Name, int(c.Total()), c.ModalSize(), c.Ranked()[0].Class.String(), sizes, structures,
@@ -181,7 +185,7 @@ func commonestTable(columns []column) table.Table {
 	sizes := table.Column{Name: "size", Kind: table.Integer, Numbers: table.Numbers{3, 4, 5, 6, 7, 8, 9}}
 	t.Columns = []table.Column{sizes}
 	for _, c := range columns {
-		cells := table.Column{Name: map[figure.Color]string{runsColor: "runs", imitationColor: "imitation", dispersionColor: "dispersion", humanColor: "languages"}[c.color], Kind: table.Text}
+		cells := table.Column{Name: c.key, Kind: table.Text}
 		for _, n := range sizes.Numbers {
 			text := ""
 			if class, ok := c.Commonest(int(n)); ok {

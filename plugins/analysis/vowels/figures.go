@@ -28,7 +28,7 @@ func (s *study) draw() {
 		s.record("before", s.first)
 		s.record("after", now)
 	}
-	s.Result.Figures = figures
+	s.Figures = figures
 }
 
 func (s *study) systemFigure() figure.Figure {

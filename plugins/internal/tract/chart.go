@@ -16,7 +16,7 @@ func (c Chart) Panel(title string) figure.Panel {
 	p := figure.Panel{Title: title, Square: true}
 	if c.Vowels {
 		p.X = figure.Axis{Label: "F2′ (Bark)", Min: 7, Max: 17, Reversed: true}
-		p.Y = figure.Axis{Label: "F1 (Bark)", Min: 1, Max: 8.5, Reversed: true}
+		p.Y = figure.Axis{Label: "F1 (Bark)", Min: 1, Max: 9, Reversed: true}
 	} else {
 		p.X, p.Y = figure.Axis{Label: "sound 1", Max: 1}, figure.Axis{Label: "sound 2", Max: 1}
 	}

@@ -49,7 +49,7 @@ func (s System) Classify() (c Class, corners bool) {
 	var xs, ys []float64
 	for _, v := range s {
 		y := (v.F1 - 1.8) / 5.8
-		xs, ys = append(xs, (15.6-3.3*y-v.F2)/(7.8-5.2*y)), append(ys, y)
+		xs, ys = append(xs, (15.6-float64(3.3*y)-v.F2)/(7.8-float64(5.2*y))), append(ys, y)
 	}
 	rescale(xs)
 	rescale(ys)

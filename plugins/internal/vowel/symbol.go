@@ -22,7 +22,7 @@ var ipa = [7]string{
 }
 
 // plain are the symbols with which a vowel is labelled.
-const plain = "i ɪ e ɛ æ a ɑ ɔ o ʊ u y ø ɨ ə ɐ"
+const plain = "i ɪ e e̞ ɛ æ a ɑ ɔ o̞ o ʊ u y ø ɨ ə ɐ"
 
 // Quality returns the vowel at a height from 0 (low) to 6, a backness from 0 (front) to 2, and a rounding from 0 to 1.
 func Quality(height, backness, rounding float64) tract.Vowel {
