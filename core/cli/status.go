@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/biotope/biotope/core/cluster"
 	"github.com/biotope/biotope/core/experiment"
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/report"
@@ -76,11 +78,12 @@ func (a *app) experimentStatus(dir string, m *record.Manifest) error {
 	for _, line := range listed {
 		fmt.Fprintf(out, "  %s\n", line)
 	}
-	switch jobs := m.Experiment.Jobs; {
+	jobs, _ := os.ReadFile(filepath.Join(dir, cluster.JobsFile)) // there is none unless it was submitted
+	switch {
 	case m.Status == record.Done && tally[record.Done] == plan.Runs():
 		fmt.Fprintf(out, "Pooled: %s\n", filepath.Join(dir, report.File))
 	case len(jobs) > 0:
-		fmt.Fprintf(out, "Slurm jobs: %s; if squeue no longer lists them, continue with: runner submit %s\n", strings.Join(jobs, ", "), dir)
+		fmt.Fprintf(out, "Slurm jobs: %s; if squeue no longer lists them, continue with: runner submit %s\n", strings.TrimSpace(string(jobs)), dir)
 	case !record.Busy(dir):
 		fmt.Fprintf(out, "Continue with: runner resume %s\n", dir)
 	}

@@ -38,7 +38,7 @@ func (f *experimentFlags) register(c *cobra.Command) {
 }
 
 func (a *app) addExperimentCommands(root *cobra.Command) {
-	root.AddCommand(a.resumeCommand(), a.poolCommand(), a.statusCommand())
+	root.AddCommand(a.resumeCommand(), a.poolCommand(), a.statusCommand(), a.submitCommand())
 }
 
 // checkedPlan reads a scenario's sweep and checks every condition.
@@ -228,10 +228,10 @@ func (a *app) pool(ctx context.Context, plan *experiment.Plan, folder *record.Fo
 		if err := end(folder, record.Done, nil); err != nil {
 			return err
 		}
-		return a.show(findings, folder.Dir, check)
+		return a.showPooled(findings, plan, folder.Dir, check)
 	}
 	short := fmt.Errorf("not all runs are done: %s", tally)
-	return failed(errors.Join(end(folder, record.Failed, short), a.show(findings, folder.Dir, false),
+	return failed(errors.Join(end(folder, record.Failed, short), a.showPooled(findings, plan, folder.Dir, false),
 		fmt.Errorf("%w; see: runner status %s", short, folder.Dir)))
 }
 

@@ -47,8 +47,7 @@ type Manifest struct {
 type Experiment struct {
 	Runs int `json:"runs"`
 	// AnalysisOnly says that each run stays at the step at which its parent ended.
-	AnalysisOnly bool     `json:"analysis_only,omitempty"`
-	Jobs         []string `json:"slurm_jobs,omitempty"`
+	AnalysisOnly bool `json:"analysis_only,omitempty"`
 }
 
 // A Parent is the checkpoint that a run branched from.

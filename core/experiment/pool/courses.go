@@ -20,7 +20,6 @@ import (
 const (
 	coursePoints = 300 // along a line
 	mostTraces   = 20  // single runs drawn behind the mean, when there is one condition
-	coursePanels = 24
 )
 
 // A course is one table of one condition: at each step, the moments of each measure over the runs.
@@ -30,11 +29,15 @@ type course map[int64][]moments
 func (p *pool) courses(ctx context.Context) (figures []figure.Figure, err error) {
 	columns := slices.Concat(p.factors, columnsOf(table.Integer, "step"), columnsOf(table.Text, "measure"),
 		columnsOf(table.Integer, "runs"), columnsOf(table.Real, "mean", "sd", "low", "high"))
+	facet, color := p.courseLayout()
 	for _, s := range p.series {
-		panels := make([]figure.Panel, len(s.Measures))
+		facets := make([][]figure.Panel, max(len(facet.names), 1))
+		for i := range facets {
+			facets[i] = make([]figure.Panel, len(s.Measures))
+		}
 		err := p.folder.WriteRows(s.Table, columns, func(add func([]record.Cell) error) error {
 			for c := 0; c < p.Conditions && ctx.Err() == nil; c++ {
-				if err := p.course(s, c, panels, add); err != nil {
+				if err := p.course(s, c, p.look(c, facet, color), facets[p.at(facet, c)], add); err != nil {
 					return err
 				}
 			}
@@ -43,15 +46,21 @@ func (p *pool) courses(ctx context.Context) (figures []figure.Figure, err error)
 		if err != nil {
 			return nil, err
 		}
-		if f := p.courseFigure(s, panels); len(f.Panels) > 0 {
-			figures = append(figures, f)
+		for i, panels := range facets {
+			f := p.courseFigure(s, panels)
+			if len(facets) > 1 {
+				f.Name, f.Title = fmt.Sprint(f.Name, "-", i+1), f.Title+", with "+facet.label+" = "+facet.names[i]
+			}
+			if len(f.Panels) > 0 {
+				figures = append(figures, f)
+			}
 		}
 	}
 	return figures, nil
 }
 
 // course adds one condition to a pooled table and to its panels.
-func (p *pool) course(s record.Series, condition int, panels []figure.Panel, add func([]record.Cell) error) error {
+func (p *pool) course(s record.Series, condition int, look figure.Series, panels []figure.Panel, add func([]record.Cell) error) error {
 	all := course{}
 	for i, dir := range p.done(condition) {
 		into := []course{all}
@@ -63,11 +72,10 @@ func (p *pool) course(s record.Series, condition int, panels []figure.Panel, add
 			return err
 		}
 		for _, own := range into[1:] {
-			own.draw(panels, figure.Series{Color: figure.Grey, Weight: figure.Faint}, false)
+			own.draw(panels, figure.Series{Color: figure.Grey, Weight: figure.Faint})
 		}
 	}
-	look, bands := p.look(condition)
-	all.draw(panels, look, bands)
+	all.draw(panels, look)
 	cells := p.setting(nil, condition)
 	for _, step := range slices.Sorted(maps.Keys(all)) {
 		for i, m := range all[step] {
@@ -105,28 +113,46 @@ func scan(dir string, s record.Series, into []course) error {
 	})
 }
 
-// look returns the name and colour of a condition's line, and whether there is room for its band.
-// Among many conditions, the colour tells only one parameter.
-func (p *pool) look(condition int) (figure.Series, bool) {
-	if p.Conditions == 1 {
-		return figure.Series{Color: 1}, true
-	} else if p.Conditions <= mostColors {
+// courseLayout deals with more conditions than there are colours: each value of facet gets a figure,
+// and color tells the lines apart as far as it can. Either may be the zero dimension.
+func (p *pool) courseLayout() (facet, color dimension) {
+	if p.Conditions <= mostColors {
+		return facet, color
+	}
+	few := slices.DeleteFunc(p.dimensions(), func(d dimension) bool { return len(d.names) > mostColors })
+	switch len(few) {
+	case 0:
+		return facet, color
+	case 1:
+		return facet, few[0]
+	}
+	if len(few[0].names) < len(few[1].names) {
+		return few[0], few[1]
+	}
+	return few[1], few[0]
+}
+
+// look returns the name, colour and weight of a condition's line. It is faint if others look the same.
+func (p *pool) look(condition int, facet, color dimension) figure.Series {
+	line := figure.Series{Color: 1}
+	if p.Conditions <= mostColors {
 		var parts []string
 		for _, f := range p.Factors {
 			parts = append(parts, short(f.Path)+" = "+clip(experiment.Word(p.Value(condition, f))))
 		}
-		return figure.Series{Name: strings.Join(parts, ", "), Color: figure.Color(condition + 1)}, true
+		return figure.Series{Name: strings.Join(parts, ", "), Color: figure.Color(condition + 1)}
 	}
-	for _, d := range slices.Backward(p.dimensions()) {
-		if place := p.at(d, condition); len(d.names) <= mostColors {
-			return figure.Series{Name: d.label + " = " + d.names[place], Color: figure.Color(place + 1)}, false
-		}
+	if place := p.at(color, condition); color.place != nil {
+		line.Name, line.Color = color.label+" = "+color.names[place], figure.Color(place+1)
 	}
-	return figure.Series{Color: 1, Weight: figure.Faint}, false
+	if p.Conditions > max(len(facet.names), 1)*len(color.names) {
+		line.Weight = figure.Faint
+	}
+	return line
 }
 
-// draw adds a line to the panel of each measure.
-func (c course) draw(panels []figure.Panel, look figure.Series, bands bool) {
+// draw adds a line to the panel of each measure, with a band unless it is faint.
+func (c course) draw(panels []figure.Panel, look figure.Series) {
 	steps := c.shown()
 	for i := range panels {
 		line := look
@@ -136,7 +162,7 @@ func (c course) draw(panels []figure.Panel, look figure.Series, bands bool) {
 		}
 		for _, step := range steps {
 			e := c[step][i].estimate()
-			if line.Add(float64(step), e.value); bands {
+			if line.Add(float64(step), e.value); look.Weight != figure.Faint {
 				line.Low, line.High = append(line.Low, e.low), append(line.High, e.high)
 			}
 		}
@@ -169,19 +195,15 @@ func (p *pool) courseFigure(s record.Series, panels []figure.Panel) figure.Figur
 		Name: "course-" + s.Table, Title: s.Table + " over time",
 		Caption: "A line is the mean of a condition's runs that have reached that step, and a band its 95% interval.",
 	}
+	if !s.Analysis {
+		f.Title = strings.ToUpper(f.Title[:1]) + f.Title[1:]
+	}
 	if p.Conditions == 1 {
 		f.Caption += fmt.Sprintf(" Up to %d single runs are in grey.", mostTraces)
 	}
 	for i, panel := range panels {
-		var all moments
-		long := false
-		for _, line := range panel.Series {
-			for _, y := range line.Y {
-				all.add(y)
-			}
-			long = long || len(line.Y) > 1
-		}
-		if m := s.Measures[i]; long && all.squares > 0 && len(f.Panels) < coursePanels {
+		moves := slices.ContainsFunc(panel.Series, func(line figure.Series) bool { return varies(line.Y) })
+		if m := s.Measures[i]; moves && len(f.Panels) < mostPanels {
 			panel.Title = strings.TrimPrefix(short(m.Name), s.Table+".")
 			panel.X.Label, panel.Y.Label = timeline.Axis, m.Info.Unit
 			f.Panels = append(f.Panels, panel)

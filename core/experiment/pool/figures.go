@@ -11,8 +11,9 @@ import (
 
 // Limits on what the figures show. The tables have everything.
 const (
-	mostPanels  = 18   // in the main figure
-	somePanels  = 6    // in each of the others
+	mostPanels  = 24   // values that are drawn at all
+	somePanels  = 6    // in a figure
+	fewPoints   = 150  // in a panel, below which each is drawn in full colour
 	mostFigures = 6    // of a kind
 	mostPoints  = 2000 // in a panel
 	mostColors  = 8
@@ -29,10 +30,16 @@ func (p *pool) figures(variables []*variable) (figures []figure.Figure) {
 	dimensions := p.dimensions()
 	switch x, color, ok := p.layout(dimensions); {
 	case ok:
-		figures = append(figures, p.replicates("values", "Every run", first(variables, mostPanels), x, color))
+		for some := range slices.Chunk(first(variables, mostPanels), somePanels) {
+			name, title := "values", "Every run"
+			if len(figures) > 0 {
+				name, title = fmt.Sprint(name, "-", len(figures)+1), title+": further values"
+			}
+			figures = append(figures, p.replicates(name, title, some, x, color))
+		}
 	default:
 		for i, d := range first(dimensions, mostFigures) {
-			f := p.replicates(fmt.Sprint("values-", i+1), "Every run, by "+d.label, first(variables, somePanels), d, dimension{})
+			f := p.replicates(fmt.Sprint("by-", i+1), "Every run, by "+d.label, first(variables, somePanels), d, dimension{})
 			if len(dimensions) > 1 {
 				f.Caption += " The other swept parameters vary within each column."
 			}
@@ -42,7 +49,9 @@ func (p *pool) figures(variables []*variable) (figures []figure.Figure) {
 	maps := 0
 	for i, x := range dimensions {
 		for _, y := range dimensions[i+1:] {
-			if mappable(x) && mappable(y) && (!x.sampled || x.axis != y.axis || len(x.names)*len(y.names) <= 2*p.Axes[x.axis].Levels()) && maps < mostFigures {
+			// Two columns of one list of designs make a map only if the designs fill it.
+			filled := x.axis != y.axis || 2*len(x.names)*len(y.names) <= 3*p.Axes[x.axis].Levels() && max(len(x.names), len(y.names)) <= mostColors
+			if mappable(x) && mappable(y) && filled && maps < mostFigures {
 				maps++
 				figures = append(figures, p.heatMap(fmt.Sprint("map-", maps), first(variables, somePanels), x, y))
 			}
@@ -70,7 +79,7 @@ func (p *pool) layout(dimensions []dimension) (x, color dimension, ok bool) {
 
 // replicates draws a dot for every run, with the means and their intervals.
 func (p *pool) replicates(name, title string, variables []*variable, x, color dimension) figure.Figure {
-	f := figure.Figure{Name: name, Title: title, Caption: "A small dot is a run at its end; a large one is a mean, with its 95% interval."}
+	f := figure.Figure{Name: name, Title: title, Caption: "A dot is a run at its end. A larger one with a bar is a mean, with its 95% interval."}
 	if p.Runs() > mostPoints {
 		f.Caption += fmt.Sprintf(" %d of the runs have a dot; all count in the means.", mostPoints)
 	}
@@ -108,12 +117,15 @@ func (p *pool) dots(v *variable, x, color dimension) []figure.Series {
 	}
 	for hue := range colors {
 		runs[hue].Mark, runs[hue].Color, runs[hue].Weight = figure.Points, figure.Color(hue+1), figure.Faint
+		if p.Runs() <= fewPoints {
+			runs[hue].Weight = figure.Normal
+		}
 		mean := figure.Series{Mark: figure.Points, Color: figure.Ink, Weight: figure.Bold}
 		if color.place != nil {
 			mean.Name, mean.Color = color.label+" = "+color.names[hue], runs[hue].Color
 		}
 		for place, m := range cells[hue] {
-			if e := m.estimate(); m.n > 0 && mappable(x) {
+			if e := m.estimate(); m.n > 1 && mappable(x) {
 				mean.Add(centre(place, hue), e.value)
 				mean.Low, mean.High = append(mean.Low, e.low), append(mean.High, e.high)
 			}
