@@ -130,7 +130,7 @@ func (a *app) conduct(
 	defer func() { err = errors.Join(err, failed(folder.Close())) }()
 	bar, stop := a.follow(batch, flags.quiet)
 	failures, err := batch.Execute(ctx, folder.Dir, experiment.Options{
-		Monitors: watcher.monitors, Unstarted: func(string, error) {}, Log: bar.say,
+		Monitors: watcher.monitors, Unstarted: watcher.failedToStart, Log: bar.say,
 		Finished: func(dir string, took time.Duration) error {
 			if flags.experiment.allReports || plan.Runs() <= fewRuns || took >= worthAPicture {
 				return writeReport(dir)
