@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/core/world"
 	"github.com/biotope/biotope/plugins/environment/flocking"
 	"github.com/biotope/biotope/plugins/environment/schelling"
@@ -277,19 +278,34 @@ func TestClassicsGoOnAlikeAfterARestoreAndOnAnyCPU(t *testing.T) {
 }
 
 // BenchmarkClassics times whole runs as the peers are timed: from the resolved scenario to the last
-// step, with a new seed each time. Run it with -cpu 1.
+// step, with a new seed each time. Run it with -cpu 1. Each case is also run with 10 and 100 times the
+// agents and the area.
 func BenchmarkClassics(b *testing.B) {
-	for _, model := range []string{"schelling", "flocking", "wolf-sheep"} {
-		for _, size := range []string{"small", "large"} {
-			b.Run(fmt.Sprint(model, "-", size), func(b *testing.B) {
-				sc := resolve(b, fmt.Sprint("benchmarks/", model, "-", size))
-				for sc.Seed = 1; b.Loop(); sc.Seed++ {
-					w, err := world.New(sc, 1)
-					must(b, err)
-					must(b, w.Found())
-					must(b, stepWorld(b, w, sc.Steps).Close())
+	for _, name := range []string{"schelling-small", "schelling-large", "flocking-small", "flocking-large", "wolf-sheep-small", "wolf-sheep-large"} {
+		for _, stretch := range [][2]int{{1, 1}, {5, 2}, {10, 10}} {
+			times := stretch[0] * stretch[1]
+			b.Run(fmt.Sprintf("%s/x%d", name, times), func(b *testing.B) {
+				sc := resolve(b, "benchmarks/"+name)
+				side, _ := sc.Environment.Params.Get("width").Number()
+				sets := []string{fmt.Sprint("environment.width=", int(side)*stretch[0]), fmt.Sprint("environment.height=", int(side)*stretch[1])}
+				for _, g := range sc.Groups {
+					sets = append(sets, fmt.Sprintf("agents.%s.count=%d", g.Name, g.Count*times))
 				}
+				timeRuns(b, resolve(b, "benchmarks/"+name, sets...))
 			})
 		}
 	}
+}
+
+func timeRuns(b *testing.B, sc *scenario.Scenario) {
+	b.ReportAllocs()
+	var agentSteps int64
+	for sc.Seed = 1; b.Loop(); sc.Seed++ {
+		w, err := world.New(sc, 1)
+		must(b, err)
+		must(b, w.Found())
+		must(b, stepWorld(b, w, sc.Steps).Close())
+		agentSteps += w.AgentSteps
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(agentSteps), "ns/agent-step")
 }
