@@ -112,13 +112,12 @@ function inspect(id) {
 async function refreshFrame() {
   const frame = run === undefined ? null : await ask("frame", { run, have, agent: agent ?? 0 }, { signal: waiting.signal });
   if (!frame) return;
-  const panels = frame.panels ?? [], columns = columnsFor(panels.length), inspected = agent !== undefined && frame.agent?.id === agent;
+  const panels = frame.panels ?? [], inspected = agent !== undefined && frame.agent?.id === agent;
   const over = frame.final || !["running", "paused"].includes(state.shown.find(each => each.name === run)?.state);
   // A frame taken before the click lacks the agent, and is asked for again.
   if (agent === undefined || inspected || over || frame.note) have = frame.step;
   page.world.hidden = !panels.length && !frame.note;
-  page.world.style.setProperty("--columns", columns);
-  page.world.style.setProperty("--shape", (panels[0]?.square ? 1.05 : 1.6) * columns / Math.ceil(panels.length / columns) || 1);
+  arrange(page.world, panels);
   page.hint.textContent = frame.note ?? (!over && panels.some(p => p.series?.some(s => s.ids)) ? "Click an agent to inspect it." : "");
   scene.show(panels, agent);
   if (inspected) showAgent(frame.agent);

@@ -76,13 +76,6 @@ func (w *writer) page() page {
 	if p.Frames, err = packFrames(w.folder.Path(record.ScenesFile)); err != nil {
 		w.problems = append(w.problems, err)
 	}
-	for _, series := range p.Series {
-		if f, err := overTime(w.folder.Dir, w.found, series); err != nil {
-			w.problems = append(w.problems, err)
-		} else if len(f.Panels) > 0 {
-			p.OverTime = append(p.OverTime, w.draw(f)...)
-		}
-	}
 	for _, r := range p.Results {
 		s := w.section(r)
 		p.Measures = slices.DeleteFunc(p.Measures, func(h record.Headline) bool {
@@ -93,6 +86,17 @@ func (w *writer) page() page {
 			return mine
 		})
 		p.Sections = append(p.Sections, s)
+	}
+	for _, series := range p.Series {
+		pictures := &p.OverTime
+		if i := slices.IndexFunc(p.Sections, func(s section) bool { return s.Name == series.Table }); i >= 0 {
+			pictures = &p.Sections[i].Pictures
+		}
+		if f, err := overTime(w.folder.Dir, w.found, series); err != nil {
+			w.problems = append(w.problems, err)
+		} else if len(f.Panels) > 0 {
+			*pictures = append(*pictures, w.draw(f)...)
+		}
 	}
 	p.Problems = w.problems
 	return p

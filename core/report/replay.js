@@ -10,7 +10,7 @@ async function replay(packed) {
     const frame = JSON.parse(frames[index]);
     slider.value = index;
     step.value = `step ${frame.step.toLocaleString("en")}`;
-    scene.style.setProperty("--columns", columnsFor(frame.panels.length));
+    arrange(scene, frame.panels);
     gallery.show(frame.panels);
   }
 

@@ -36,7 +36,7 @@ func overTime(dir string, found *record.Findings, series record.Series) (figure.
 	if err == nil && slices.Contains(columns, -1) {
 		err = fmt.Errorf("the table %s lacks a column that the run wrote", series.Table)
 	}
-	f := figure.Figure{Name: series.Table, Title: series.Table + " over time"}
+	f := figure.Figure{Name: series.Table, Title: "Values of " + series.Table + " over time"}
 	if series.Table == "measures" {
 		f.Title = "Measures over time"
 	}
@@ -47,15 +47,17 @@ func overTime(dir string, found *record.Findings, series record.Series) (figure.
 		}
 		if lo, hi := extent(p.Series, func(s figure.Series) []float64 { return s.Y }); lo < hi && len(f.Panels) < chart.MaxPanels {
 			f.Panels = append(f.Panels, p)
-		} else if lo == hi {
+		} else if lo == hi && sampled(p.Series[0]) > 1 {
 			constants = append(constants, p.Title+" = "+number(lo))
 		}
 	}
 	if len(constants) > 0 {
-		f.Caption = "Unchanged wherever measured: " + strings.Join(constants, "; ") + "."
+		f.Caption = "Unchanged: " + strings.Join(constants, "; ") + "."
 	}
 	return withChanges(f, found.Changes), err
 }
+
+func sampled(s figure.Series) int { return len(slices.DeleteFunc(slices.Clone(s.Y), math.IsNaN)) }
 
 // extent returns the least and the greatest of some of the series' numbers, skipping missing ones.
 func extent(series []figure.Series, numbers func(figure.Series) []float64) (lo, hi float64) {

@@ -97,28 +97,38 @@ var foragers = []string{"benchmarks/foraging", "--set", "steps=600", "--set", "o
 
 func TestWatchingChangesNoByte(t *testing.T) {
 	t.Parallel()
-	alone := t.TempDir()
-	succeed(t, append([]string{"run", "--out", alone}, foragers...)...)
-
-	r := serve(t, foragers...)
-	r.post("/api/pace", `{"speed": 1500}`)
-	frames := map[string]bool{}
-	r.finish(func() {
-		r.get("/metrics")
-		r.get("/api/charts?run=out")
-		frames[r.get("/api/frame?run=out&agent=200")] = true
-	})
-	if len(frames) < 2 {
-		t.Fatalf("the run was seen %d times", len(frames))
+	// The speakers' brain puts off work until it is read, which watching brings forward.
+	speakers := []string{"benchmarks/vocal", "--set", "steps=120", "--set", "output.scenes=2"}
+	for speed, args := range map[string][]string{"1500": foragers, "300": speakers} {
+		t.Run(args[0], func(t *testing.T) {
+			alone := t.TempDir()
+			succeed(t, append([]string{"run", "--out", alone}, args...)...)
+			r := serve(t, args...)
+			r.post("/api/pace", `{"speed": `+speed+`}`)
+			frames := map[string]bool{}
+			r.finish(func() {
+				r.get("/metrics")
+				r.get("/api/charts?run=out")
+				frames[r.get("/api/frame?run=out&agent=20")] = true
+			})
+			if len(frames) < 2 {
+				t.Fatalf("the run was seen %d times", len(frames))
+			}
+			sameResults(t, alone, r.dir)
+		})
 	}
-	tables, err := fs.Glob(os.DirFS(alone), "tables/*")
+}
+
+func sameResults(t *testing.T, a, b string) {
+	t.Helper()
+	tables, err := fs.Glob(os.DirFS(a), "tables/*")
 	if err != nil || len(tables) == 0 {
 		t.Fatal("there are no tables", err)
 	}
-	for _, name := range append(tables, "summary.json", "scenes.jsonl", "population/foragers.json") {
-		want, err := os.ReadFile(filepath.Join(alone, name))
+	for _, name := range append(tables, "summary.json", "scenes.jsonl") {
+		want, err := os.ReadFile(filepath.Join(a, name))
 		must(t, err)
-		if got, err := os.ReadFile(filepath.Join(r.dir, name)); err != nil || !bytes.Equal(got, want) {
+		if got, err := os.ReadFile(filepath.Join(b, name)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s differs when watched (%v)", name, err)
 		}
 	}

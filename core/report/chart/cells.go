@@ -3,6 +3,7 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -12,23 +13,23 @@ import (
 // A grid is cells with their extent and the range of their colours settled.
 type grid struct {
 	figure.Cells
-	height  int
-	counted bool // the axes count columns and rows
-	values  scale
-	colors  []color.NRGBA // by shade; the last is for missing values
-	ticks   []tick
+	height int
+	values scale
+	colors []color.NRGBA // by shade; the last is for missing values
+	ticks  []tick
 }
 
 // finest is the most cells drawn along a side. A finer grid is sampled.
 const finest = 256
 
 // newGrid returns nil if there are no cells.
-func newGrid(c *figure.Cells) *grid {
+func newGrid(p figure.Panel) *grid {
+	c := p.Cells
 	if c == nil || len(c.Values) == 0 {
 		return nil
 	}
 	g := &grid{Cells: *c, height: len(c.Values) / c.Width, values: newScale(figure.Axis{Min: c.Min, Max: c.Max}), colors: sequential}
-	if g.counted = c.X0 == 0 && c.X1 == 0 && c.Y0 == 0 && c.Y1 == 0; g.counted {
+	if c.X0 == 0 && c.X1 == 0 && c.Y0 == 0 && c.Y1 == 0 {
 		g.X0, g.X1, g.Y0, g.Y1 = -0.5, float64(g.Width)-0.5, -0.5, float64(g.height)-0.5
 	}
 	g.values.add(true, c.Values...)
@@ -37,6 +38,11 @@ func newGrid(c *figure.Cells) *grid {
 		g.colors = diverging
 	case figure.Categorical:
 		g.colors = append(append([]color.NRGBA{}, hues...), grey, ink)
+		if slices.ContainsFunc(p.Series, func(s figure.Series) bool { return len(s.X) > 0 }) {
+			for i, hue := range g.colors { // a ground for marks is pale
+				g.colors[i] = mix(hue, white, 0.6)
+			}
+		}
 		n := min(max(g.values.hi, 1), float64(len(hues)))
 		g.values = newScale(figure.Axis{Min: 0.5, Max: n + 0.5})
 	default:

@@ -110,7 +110,10 @@ func layOut(f figure.Figure) sheet {
 		inner -= (left[i] + right[i]) / vg.Length(columns)
 	}
 	inner = max(inner, 30)
-	depth := edge + s.heading() + s.legend.height()
+	depth := edge + s.heading()
+	if shared != nil {
+		depth += s.legend.height() + gutter/2
+	}
 	for row := range slices.Chunk(s.panels, columns) {
 		var top, height, bottom vg.Length
 		x := edge
@@ -153,6 +156,9 @@ func columnWidth(f figure.Figure, columns int) vg.Length {
 	widest := vg.Length(460)
 	if !slices.ContainsFunc(f.Panels, func(p figure.Panel) bool { return !p.Square }) {
 		widest = 320
+	}
+	for _, p := range f.Panels {
+		widest = max(widest, 140+nameSpacing*vg.Length(len(p.X.Names)))
 	}
 	return max(min(widest, 690/vg.Length(columns)), 140)
 }

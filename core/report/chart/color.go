@@ -38,15 +38,19 @@ var (
 // shades is odd, so that a diverging scale has an exact middle.
 const shades = 65
 
+// mix returns the colour that lies the share t of the way from a to b.
+func mix(a, b color.NRGBA, t float64) color.NRGBA {
+	channel := func(a, b uint8) uint8 { return uint8(float64(a)*(1-t) + float64(b)*t + 0.5) }
+	return color.NRGBA{R: channel(a.R, b.R), G: channel(a.G, b.G), B: channel(a.B, b.B), A: 255}
+}
+
 // ramp interpolates between evenly spaced colours.
 func ramp(stops ...uint32) []color.NRGBA {
 	colors := make([]color.NRGBA, shades)
 	for i := range colors {
 		position := float64(i*(len(stops)-1)) / (shades - 1)
 		stop := min(int(position), len(stops)-2)
-		a, b, t := rgb(stops[stop]), rgb(stops[stop+1]), position-float64(stop)
-		mix := func(a, b uint8) uint8 { return uint8(float64(a)*(1-t) + float64(b)*t + 0.5) }
-		colors[i] = color.NRGBA{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: 255}
+		colors[i] = mix(rgb(stops[stop]), rgb(stops[stop+1]), position-float64(stop))
 	}
 	return colors
 }

@@ -41,6 +41,9 @@ func (p *panel) clip(lines ...[]vg.Point) [][]vg.Point {
 	return slices.DeleteFunc(canvas.ClipLinesXY(lines...), func(line []vg.Point) bool { return len(line) < 2 })
 }
 
+// fewLabels is how many labels a wide panel can set in larger type.
+const fewLabels = 10
+
 func (p *panel) drawSeries(out surface, s figure.Series, index int) {
 	l := lookOf(s, index)
 	switch s.Mark {
@@ -59,9 +62,13 @@ func (p *panel) drawSeries(out surface, s figure.Series, index int) {
 		p.drawTexts(out, s, l)
 		return
 	}
+	t := note
+	if len(s.Labels) <= fewLabels && p.area.Size().X > 200 {
+		t.size = 10.5
+	}
 	for i, label := range s.Labels {
 		if where, ok := p.place(s.X[i], s.Y[i]); ok && p.shows(where) {
-			p.labels.beside(note, label, where, l.radius)
+			p.labels.beside(t, label, where, l.radius)
 		}
 	}
 }
@@ -177,6 +184,9 @@ func wedge(tip, heading vg.Point, length vg.Length) []vg.Point {
 func (p *panel) drawPoints(out surface, s figure.Series, l look) {
 	// Beyond this many in one half-point square, further dots change nothing that can be seen.
 	const deepest = 12
+	if s.Weight < figure.Normal && len(s.X) <= 100 { // too few to make a cloud, so each must show
+		l.radius, l.color.A = 1.9, 150
+	}
 	depth := map[[2]int32]uint8{}
 	var dots []vg.Point
 	var wedges [][]vg.Point

@@ -33,12 +33,12 @@ const (
 
 // newPanel settles what the side margins depend on.
 func newPanel(description figure.Panel, width vg.Length) *panel {
-	p := &panel{Panel: description, cells: newGrid(description.Cells), bars: newBarSlots(description)}
+	p := &panel{Panel: description, cells: newGrid(description), bars: newBarSlots(description)}
 	p.x, p.y = fit(description, p.cells, p.bars)
 	if p.tall = 0.38*width + 40; p.Square {
 		p.tall = 0.75 * width
 	} else if !p.Y.Hidden {
-		p.tall = max(p.tall, min(11*vg.Length(len(p.Y.Names)), 560))
+		p.tall = max(p.tall, min(nameSpacing*vg.Length(len(p.Y.Names)), 560))
 	}
 	p.yTicks = p.y.ticks(p.tall, 19)
 	p.yLabel = axisLabel.wrap(p.Y.Label, p.tall+10)

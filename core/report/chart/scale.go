@@ -103,13 +103,16 @@ func at(xs []float64, i int) float64 {
 	return xs[i]
 }
 
+// counts reports whether n cells between two edges are a unit wide, with whole numbers as edges or centres.
+func counts(from, to float64, n int) bool { return to-from == float64(n) && math.Mod(from, 0.5) == 0 }
+
 // fit returns the scales that hold all that a panel shows.
 func fit(p figure.Panel, cells *grid, bars barSlots) (x, y scale) {
 	x, y = newScale(p.X), newScale(p.Y)
 	if cells != nil {
 		x.add(true, cells.X0, cells.X1)
 		y.add(true, cells.Y0, cells.Y1)
-		x.fractional, y.fractional = !cells.counted, !cells.counted
+		x.fractional, y.fractional = !counts(cells.X0, cells.X1, cells.Width), !counts(cells.Y0, cells.Y1, cells.height)
 	}
 	for _, r := range p.Rules {
 		if r.Vertical {

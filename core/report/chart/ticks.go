@@ -15,7 +15,7 @@ type tick struct {
 	label string
 }
 
-const longestName vg.Length = 110
+const longestName, nameSpacing vg.Length = 110, 11
 
 // ticks returns about as many ticks as there is room for. Names get more, as they can be turned.
 func (s *scale) ticks(length, spacing vg.Length) []tick {

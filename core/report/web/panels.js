@@ -2,7 +2,7 @@
 // Text from a run reaches the page only through textContent and fillText.
 
 const INK = "#1f2933", MUTED = "#52606d", FAINT = "#e6e9ed";
-const GROUND = 0.6; // the opacity of shaded cells that have marks on them
+const GROUND = 0.6; // the opacity of cells that have marks on them
 const FONT = '12px -apple-system, "Segoe UI", "Liberation Sans", Arial, sans-serif';
 
 function element(tag, properties, ...children) {
@@ -241,7 +241,7 @@ class Plot {
     const [[x0, x1], [y0, y1]] = extentOf(this.cells);
     c.save();
     c.imageSmoothingEnabled = false;
-    c.globalAlpha = this.ramp && this.series.length ? GROUND : 1;
+    c.globalAlpha = this.series.length ? GROUND : 1;
     c.transform(this.x.at(x1) - this.x.at(x0), 0, 0, this.y.at(y1) - this.y.at(y0), this.x.at(x0), this.y.at(y0));
     c.drawImage(bitmap, 0, 0, 1, 1);
     c.restore();
@@ -409,5 +409,10 @@ class Gallery {
   }
 }
 
-// columnsFor returns how many of a scene's panels stand side by side.
-function columnsFor(count) { return Math.min(Math.ceil(Math.sqrt(count)), 5); }
+// arrange tells the style sheet how many of a scene's panels stand side by side, and about how many
+// times wider than high they then are together.
+function arrange(host, panels) {
+  const columns = Math.min(Math.ceil(Math.sqrt(panels.length)), 5) || 1, rows = Math.ceil(panels.length / columns) || 1;
+  host.style.setProperty("--columns", columns);
+  host.style.setProperty("--shape", (panels[0]?.square ? 1.05 : 1.6) * columns / rows);
+}
