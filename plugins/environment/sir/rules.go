@@ -87,9 +87,10 @@ func (e *Epidemic) Advance(t sdk.Tick) error {
 		}
 		*e.phase.At(s) = next
 		e.entered[next]++
-		if next == infected {
+		switch next {
+		case infected:
 			e.infect(s)
-		} else if next == dead {
+		case dead:
 			e.roster.Kill(s)
 		}
 	}
