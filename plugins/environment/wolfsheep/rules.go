@@ -93,8 +93,8 @@ func (h *herd) index(s agent.Slot, c space.Cell) {
 // Act gives each animal its turn: it moves, eats, and then starves or may give birth.
 func (w *Pasture) Act(b sdk.Batch, actions sdk.Rows) error {
 	h := [...]*herd{&w.sheep, &w.wolves}[b.Stage]
-	r := b.Rand(b.Slots[0]) // they act in turn, so the first one's stream can serve them all
 	for row, s := range b.All() {
+		r := b.Rand(s)
 		me, heading, meals := w.animals.At(s), r.IntN(space.Headings), 0
 		if h.thinks {
 			heading = vec.ArgMax(actions.Row(row))
