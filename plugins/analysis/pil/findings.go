@@ -8,15 +8,14 @@ import (
 func (r report) findings() []string {
 	s := r.sides[0]
 	opening := fmt.Sprintf("Agent %d has %d units, and chooses the greater quantity in %.0f%% of trials.", s.Subject.ID, len(s.Units), 100*r.accuracy.Value)
-	discriminates := r.accuracy.Low > 0.5
-	if !discriminates {
+	if !r.discriminates() {
 		opening += " That is no better than chance, so there is no comparison to explain: a lesion that sways this agent has built a path that it does not use."
 	}
 	findings := []string{opening}
 	for _, s := range r.sides {
 		findings = append(findings, r.aboutUnits(s))
-		if discriminates {
-			findings = append(findings, aboutPlants(s))
+		if r.discriminates() {
+			findings = append(findings, r.aboutPlants(s))
 		}
 	}
 	return findings
@@ -51,9 +50,8 @@ func pValue(p float64) string {
 	return fmt.Sprintf("p = %.3f", p)
 }
 
-func aboutPlants(s *side) string {
-	only := []*side{s}
-	set, best := bestPlant(only, setOfUnits), bestPlant(only, setOfUnits, regression, fitted)
+func (r report) aboutPlants(s *side) string {
+	set, best := bestPlant([]*side{s}, setOfUnits), r.best(s)
 	text := fmt.Sprintf("Where a quantity planted on the %s calls for the opposite choice to the true one, the agent follows it in %s of fresh trials with %s held, against %s with no lesion.",
 		s.name, percent(set.fresh.fooling), strings.Join(s.names(set.units), ", "), percent(s.unlesioned().fooling))
 	if best.method != setOfUnits {

@@ -34,7 +34,7 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 		{Name: "set_fooling_rate", Help: "Fooling rate of the best set of units, on fresh trials."},
 		{Name: "unlesioned_fooling_rate", Help: "The same rate with no lesion, on that set's side."},
 		{Name: "regression_fooling_rate", Help: "Fooling rate of the best regression of activity on quantity, on fresh trials."},
-		{Name: "best_fooling_rate", Help: "Fooling rate of the best set or direction, on fresh trials."},
+		{Name: "best_fooling_rate", Help: "Fooling rate of the best set or direction, on fresh trials. A fitted direction counts only if the subject is above chance."},
 		{Name: "best_unlesioned_fooling_rate", Help: "The same rate with no lesion, on that lesion's side."},
 		{Name: "best_blank_fooling_rate", Help: "The same rate with that lesion held at its overall mean, which plants nothing."},
 		{Name: "best_agreement", Help: "Under that lesion, the share of all choices that the planted quantity calls for."},

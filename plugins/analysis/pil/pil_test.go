@@ -88,3 +88,12 @@ func TestTheVerdictNeedsEverySignAndIsCorrectedOverBothSides(t *testing.T) {
 		}
 	}
 }
+
+func TestAFittedDirectionCountsOnlyInAnAgentThatCompares(t *testing.T) {
+	s := &side{plants: []plant{{method: setOfUnits, training: 0.5}, {method: fitted, training: 0.6}}}
+	for correct, want := range map[int]method{510: setOfUnits, 600: fitted} {
+		if got := (report{accuracy: stats.Proportion(correct, 1000)}).best(s).method; got != want {
+			t.Errorf("with %d of 1000 right, the best is the %s, want the %s", correct, got, want)
+		}
+	}
+}

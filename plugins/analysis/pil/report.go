@@ -35,7 +35,7 @@ func (r report) result() *sdk.Result {
 	for _, form := range []shape{rising, falling, peaked, dipped} {
 		count(string(form), func(u unitTest) bool { return r.named(u) && u.shape == form }, r.sides[:]...)
 	}
-	set, best := bestPlant(r.sides[:], setOfUnits), bestPlant(r.sides[:], setOfUnits, regression, fitted)
+	set, best := bestPlant(r.sides[:], setOfUnits), r.best(r.sides[:]...)
 	result.Set("unit_fooling_rate", bestPlant(r.sides[:], oneUnit).fresh.fooling.rate())
 	result.Set("set_fooling_rate", set.fresh.fooling.rate())
 	result.Set("unlesioned_fooling_rate", set.side.unlesioned().fooling.rate())
@@ -45,6 +45,17 @@ func (r report) result() *sdk.Result {
 	result.Set("best_blank_fooling_rate", best.blank.fooling.rate())
 	result.Set("best_agreement", best.fresh.agreement.rate())
 	return result
+}
+
+func (r report) discriminates() bool { return r.accuracy.Low > 0.5 }
+
+// best returns the best set or direction. A fitted one does not count in an agent that does not
+// compare, since the search can find a way to steer even such an agent.
+func (r report) best(sides ...*side) plant {
+	if !r.discriminates() {
+		return bestPlant(sides, setOfUnits, regression)
+	}
+	return bestPlant(sides, setOfUnits, regression, fitted)
 }
 
 func (r report) filtered(u unitTest) bool { return u.filterP() < r.alpha }
