@@ -31,7 +31,13 @@ func (p *Pace) Setting() Setting {
 func (p *Pace) Set(s Setting) { p.change(func() { p.setting = s }) }
 
 // Step lets each paused run take one step.
-func (p *Pace) Step() { p.change(func() { p.grants++ }) }
+func (p *Pace) Step() {
+	p.change(func() {
+		if p.setting.Paused {
+			p.grants++
+		}
+	})
+}
 
 func (p *Pace) change(apply func()) {
 	p.mu.Lock()

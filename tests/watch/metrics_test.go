@@ -79,6 +79,21 @@ func TestAPausedRunCanBeInterrupted(t *testing.T) {
 	}
 }
 
+func TestAStalledViewerCostsOneFrame(t *testing.T) {
+	t.Parallel()
+	r := serve(t, rowScenario(t), "--set", "output.scenes=0")
+	viewer, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
+	must(t, err)
+	defer func() { must(t, viewer.Close()) }()
+	_, err = viewer.Write([]byte("GET /api/frame?run=out HTTP/1.1\r\nHost: localhost\r\n\r\n"))
+	must(t, err)
+	_, err = viewer.Read(make([]byte, 1)) // and never the rest
+	must(t, err)
+	r.post("/api/pace", `{"speed": 200}`) // slow enough to draw every step for a viewer who asks
+	r.finish(func() {})
+	wantLines(t, r.get("/metrics"), `biotope_environment_scenes_total{group="",run="out"} 1`)
+}
+
 func TestABusyPortIsRefusedBeforeTheRun(t *testing.T) {
 	t.Parallel()
 	taken, err := net.Listen("tcp", "127.0.0.1:0")

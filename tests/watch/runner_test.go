@@ -31,9 +31,9 @@ const markup = `</script></title><img src=x onerror="document.title=1"> & 'a' \ 
 
 // A row is a stranger's environment whose numbers are known: agent i stands at i, and Act counts calls.
 type row struct {
-	roster *agent.Roster
-	params rowParams
-	acts   float64
+	roster       *agent.Roster
+	params       rowParams
+	acts, scenes float64
 }
 
 type rowParams struct {
@@ -51,6 +51,7 @@ func (r *row) Act(b sdk.Batch, _ sdk.Rows) error {
 }
 
 func (r *row) Scene() ([]figure.Panel, error) {
+	r.scenes++
 	marks := figure.Series{Mark: figure.Points, Name: markup, X: table.Numbers{r.acts}, Y: table.Numbers{0}}
 	return []figure.Panel{{Title: markup, Series: []figure.Series{marks}}}, nil
 }
@@ -60,6 +61,7 @@ var stranger = sdk.NewEnvironment(sdk.About{Name: "row", Summary: markup, Citati
 	sdk.Counter("acts", "calls", markup, func(r *row) float64 { return r.acts }),
 	sdk.Gauge("head_count", markup, "Twice the calls.", func(r *row) float64 { return 2 * r.acts }),
 	sdk.Gauge("head-count", "", "A twin in all but punctuation.", func(*row) float64 { return -1 }),
+	sdk.Counter("scenes", "calls", "Scenes asked for.", func(r *row) float64 { return r.scenes }),
 	sdk.Gauge("nothing", "", "Never there.", func(*row) float64 { return table.Missing }),
 	sdk.PerAgent("place", "cells", "The id.", func(r *row, s agent.Slot) float64 { return float64(r.roster.ID(s)) }),
 )

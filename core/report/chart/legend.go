@@ -44,10 +44,9 @@ func sharedKeys(panels []figure.Panel) []key {
 // A legend is rows of keys. It stands above the data, so it can cover none.
 type legend [][]key
 
-const (
-	swatch  vg.Length = 13
-	maxKeys           = 32
-)
+const swatch vg.Length = 13
+
+const maxKeys = 32
 
 func (k key) width() vg.Length { return swatch + 3 + note.width(k.name) + 10 }
 

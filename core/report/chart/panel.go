@@ -28,7 +28,7 @@ type panel struct {
 
 const (
 	tickLength vg.Length = 3
-	slant                = 45 // degrees
+	slant      float64   = 45 // degrees
 )
 
 // newPanel settles what the side margins depend on.
