@@ -46,12 +46,12 @@ func newLink(channel *proto.Channel, peer peer, options *Options) *link {
 	l := &link{channel: channel, peer: peer}
 	closed := make(chan struct{})
 	l.onClose = append(l.onClose, func() { close(closed) })
-	go l.watch(options, closed)
+	go l.watch(*options, closed)
 	return l
 }
 
 // limit returns the longest that a call may take.
-func (o *Options) limit(op proto.Op) time.Duration {
+func (o Options) limit(op proto.Op) time.Duration {
 	if o.Timeout == 0 && (op == proto.Analyze || op == proto.Summarize) {
 		return math.MaxInt64
 	}
@@ -60,7 +60,7 @@ func (o *Options) limit(op proto.Op) time.Duration {
 
 // watch ends the process if a call takes too long. It counts ticks, so that a call costs no timer,
 // and so that time for which the runner is suspended does not count.
-func (l *link) watch(options *Options, closed <-chan struct{}) {
+func (l *link) watch(options Options, closed <-chan struct{}) {
 	const noticeAfter = 30 * time.Second
 	period := min(time.Second, options.limit(proto.Think)/4+1)
 	ticker := time.NewTicker(period)

@@ -177,7 +177,9 @@ func (p *process) interrupt() {
 }
 
 // warn implements peer.
-func (p *process) warn(text string) { fmt.Fprintf(p.options.Log, "warning: %s %s\n", p.output.name, text) }
+func (p *process) warn(text string) {
+	fmt.Fprintf(p.options.Log, "warning: %s %s\n", p.output.name, text)
+}
 
 func (p *process) end() {
 	if p.cmd.Process != nil {

@@ -141,7 +141,9 @@ func (w *world) welcome(slots []agent.Slot, parents []agent.Parents) error {
 	case w.Role == sdk.RoleEnvironment:
 		return w.in.Environment.Enter(w.batch("enter", 0, slots))
 	case w.in.Nursery != nil:
-		return w.cut(len(slots), func(from, to int) error { return w.in.Nursery.Born(w.batch("born", 0, slots[from:to]), parents[from:to]) })
+		return w.cut(len(slots), func(from, to int) error {
+			return w.in.Nursery.Born(w.batch("born", 0, slots[from:to]), parents[from:to])
+		})
 	}
 	return nil
 }

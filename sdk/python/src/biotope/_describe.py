@@ -73,6 +73,7 @@ def info(plugin: type[Plugin]) -> dict[str, Any]:
         "state_version": plugin.state_version,
         "stateless": plugin.keep is not None and "snapshot" not in offered,
         "values": plugin.values if issubclass(plugin, Analysis) else (),
+        "needs_probe": issubclass(plugin, Analysis) and plugin.needs_probe,
         "role": _role(plugin).__name__.lower(),
         "params": schema,
         "measures": measures.declared(plugin),

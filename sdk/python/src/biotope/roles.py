@@ -178,6 +178,9 @@ class Analysis(Plugin, abc.ABC):
     values: ClassVar[Sequence[Value]] = ()
     keep: ClassVar[Sequence[str] | None] = ()
 
+    needs_probe: ClassVar[bool] = False
+    """Whether it records or lesions units, so that a brain without a probe is refused before the run."""
+
     @abc.abstractmethod
     def analyze(self, lab: Lab) -> Result:
         """Called at the end of the run, and at the steps that the scenario's `every` and `at` name."""

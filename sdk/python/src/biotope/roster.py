@@ -113,8 +113,8 @@ class Roster:
         self._watchers.append(call)
 
     def _change(self, event: Event) -> None:
-        self._own.append(event)
         self._apply(event)
+        self._own.append(event)
 
     def _apply(self, event: Event) -> None:
         slot = event.slot
