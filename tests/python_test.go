@@ -206,8 +206,8 @@ steps = 16
 environment = { plugin = "herd", odds = { death = 0.1 } }
 agents.a = { count = 6, brain = { plugin = "rnn", min_hidden = 3, max_hidden = 3 }, evolution = { plugin = "steady-state" } }
 agents.b = { count = 4, brain = { plugin = "rnn", min_hidden = 3, max_hidden = 3 } }
-analysis.census = { every = 4 }
-analysis.again = { plugin = "census" }
+analysis.census = { group = "a", every = 4 }
+analysis.again = { plugin = "census", group = "a" }
 record.measures = { every = 1 }
 record.bodies = { every = 1, columns = ["environment.fitness"] }
 change = [{ at = 5, set = { "environment.odds.birth" = 0.1, "environment.bonus" = [3, 4] } }]

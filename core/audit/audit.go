@@ -5,7 +5,9 @@ package audit
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk"
@@ -24,8 +26,8 @@ func UseOf(plugin sdk.Plugin, sc *scenario.Scenario) (scenario.Use, bool) {
 	return scenario.Use{}, false
 }
 
-// Thinned returns a scenario with one of its analyses alone, and only a few agents in each group, as
-// the analysis may test every one at length.
+// Thinned returns a scenario with one of its analyses alone, a few agents in each group, and a tenth of
+// each count among the analysis's parameters. At full size, an analysis may take minutes.
 func Thinned(src scenario.Source, sc *scenario.Scenario, analysis scenario.Use) scenario.Source {
 	const few = 4
 	for _, a := range sc.Analyses {
@@ -35,6 +37,11 @@ func Thinned(src scenario.Source, sc *scenario.Scenario, analysis scenario.Use) 
 	}
 	for _, g := range sc.Groups {
 		src = src.With(param.IntValue(int64(min(g.Count, few))), "agents", g.Name, "count")
+	}
+	for _, f := range analysis.Plugin.Params {
+		if v := analysis.Params.Get(f.Name); v.Kind == param.Int && f.Min != nil {
+			src = src.With(param.IntValue(max(v.Int/10, int64(math.Ceil(*f.Min)))), append(strings.Split(analysis.Path, "."), f.Name)...)
+		}
 	}
 	return src
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -20,7 +21,7 @@ var (
 	// handshake is go-plugin's first line, after whatever was printed without a line break.
 	handshake = regexp.MustCompile(`1\|(\d+)\|(?:unix|tcp)\|[^|]+\|grpc(?:\|.*)?$`)
 	// crash is the start of a stack trace, from Python or from Go.
-	crash = regexp.MustCompile(`^(Traceback \(most recent call last\)|Fatal Python error|panic: |fatal error: |Thread 0x|goroutine \d)`)
+	crash = regexp.MustCompile(`^(Traceback \(most recent call last\)|Fatal Python error|panic: |fatal error: |goroutine \d)`)
 )
 
 // An output takes in all that a process prints. It picks out the handshake, passes the rest on to
@@ -65,19 +66,18 @@ func (o *output) follow(printed io.Reader) {
 	}
 }
 
-// append adds the last lines to an error, or all those from the start of a stack trace.
+// append adds the last lines to an error. A stack trace comes whole, after the lines that led up to it.
 func (o *output) append(err error) error {
 	o.lock.Lock()
 	defer o.lock.Unlock()
 	if len(o.lines) == 0 {
 		return err
 	}
-	from := max(0, len(o.lines)-shownLines)
-	for i := from - 1; i >= 0; i-- {
-		if crash.MatchString(o.lines[i]) {
-			from = i
-		}
+	end := slices.IndexFunc(o.lines, crash.MatchString)
+	if end < 0 {
+		end = len(o.lines)
 	}
+	from := max(0, end-shownLines)
 	return errors.Join(err, fmt.Errorf("the end of what %s printed:\n    %s", o.name, strings.Join(o.lines[from:], "\n    ")))
 }
 

@@ -10,6 +10,7 @@ import socket
 import stat
 import sys
 import threading
+import traceback
 import urllib.parse
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -32,9 +33,9 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     # A batch system signals every process of a job, and the runner needs its plugins to save a checkpoint.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    faulthandler.enable()
+    faulthandler.enable(all_threads=False)
     if sys.platform != "win32":
-        faulthandler.register(signal.SIGQUIT)  # the host asks a program that hangs where it is
+        signal.signal(signal.SIGQUIT, _show_calls)
 
     shares = stat.S_ISSOCK(os.fstat(0).st_mode)
     description = {
@@ -51,6 +52,17 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     _follow_host(program, shares)
     sys.stdout.flush()
     os._exit(0)  # a call may never return, so do not wait for threads
+
+
+def _show_calls(*_: object) -> NoReturn:
+    """Answer the signal that the host sends to a program that hangs, with the stacks of the calls in progress."""
+    for frame in sys._current_frames().values():
+        stack = traceback.extract_stack(frame)
+        names = [entry.name for entry in stack]
+        if "_answer" in names:
+            lines = traceback.format_list(stack[names.index("_answer") + 2 :])
+            print("Traceback (most recent call last):\n", *lines, sep="", end="", file=sys.stderr, flush=True)
+    os._exit(1)
 
 
 def _server(program: Program) -> Any:
