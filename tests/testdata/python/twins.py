@@ -38,7 +38,7 @@ class Odds:
 @dataclass
 class HerdParams:
     odds: Odds = field(default_factory=Odds)
-    bonus: list[int] = bt.param([1, 2], live=True)  # noqa: RUF009
+    bonus: list[int] = bt.param([1, 2], live=True)
     kind: Literal["plain", "fancy"] = "plain"
 
 
