@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,7 +29,7 @@ func (f *watchFlags) register(c *cobra.Command) {
 	c.Flags().StringVar(&f.listen, "listen", "", "serve the live page and /metrics at `ADDR`; a bare port binds loopback")
 	c.Flags().DurationVar(&f.linger, "linger", 0, "with --listen, keep serving for `DURATION` after the end, such as 30s")
 	c.Flags().BoolVar(&f.paused, "paused", false, "with --listen, wait after the first step for the page's controls")
-	c.Flags().StringVar(&f.push, "push", "", "send metrics to the Pushgateway at `URL`")
+	c.Flags().StringVar(&f.push, "push", "", "send metrics to the Pushgateway at `URL` (default $BIOTOPE_PUSH)")
 }
 
 // A watcher serves one command's runs to Prometheus and the browser.
@@ -42,6 +44,8 @@ type watcher struct {
 // startWatching is called before anything is written. runs is how many the command will make.
 func (a *app) startWatching(flags watchFlags, sc *scenario.Scenario, runs int) (_ *watcher, err error) {
 	w := &watcher{linger: flags.linger, log: a.log, stopPush: func() {}}
+	// The variable reaches the tasks of `submit`, and keeps a password out of their scripts.
+	flags.push = cmp.Or(flags.push, os.Getenv("BIOTOPE_PUSH"))
 	switch {
 	case flags.linger < 0:
 		return nil, fmt.Errorf("--linger %s is negative; give a time such as 30s", flags.linger)
@@ -60,7 +64,7 @@ func (a *app) startWatching(flags watchFlags, sc *scenario.Scenario, runs int) (
 	}
 	if flags.push != "" {
 		if w.stopPush, err = metrics.Push(flags.push, gatherer, func(warning string) { fmt.Fprintln(a.log, warning) }); err != nil {
-			return nil, errors.Join(fmt.Errorf("--push: %w", err), w.stopServing())
+			return nil, errors.Join(fmt.Errorf("--push or BIOTOPE_PUSH: %w", err), w.stopServing())
 		}
 	}
 	if w.server != nil {
