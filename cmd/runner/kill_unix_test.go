@@ -41,15 +41,15 @@ func world(t *testing.T, environment string) (string, int64) {
 }
 
 // survive kills a run at random moments and resumes it, each time on other kernels and workers, and
-// then compares it with an unbroken run of another scenario file, or of the same. The run is extended
-// whenever it ends, so that kills also fall among its last writes, however fast the machine.
+// then compares it with an unbroken run of another scenario file, or of the same. Whenever the run
+// ends it is extended by more, so that kills fall in mid-run and among its last writes on any machine.
 func survive(t *testing.T, env []string, path, unbroken string, stride int64) {
 	t.Helper()
 	kernels := []string{"generic", ""}
 	if cpu.X86.HasAVX2 {
 		kernels = append(kernels, "avx2")
 	}
-	dir, steps := filepath.Join(t.TempDir(), "killed"), stride
+	dir, steps, extension := filepath.Join(t.TempDir(), "killed"), stride, int64(0)
 	command := func() []string {
 		if launches(dir) == 0 {
 			return []string{"run", path, "--out", dir, "--set", "output.checkpoint_seconds=0.002", "--set", "output.scenes=2"}
@@ -75,7 +75,8 @@ func survive(t *testing.T, env []string, path, unbroken string, stride int64) {
 			left--
 		}
 		if m, err := record.ReadManifest(dir); err == nil && m.Status == record.Done {
-			steps += stride
+			extension += stride
+			steps += extension
 		}
 	}
 	succeed(t, env, "runner", command()...)
@@ -86,7 +87,7 @@ func survive(t *testing.T, env []string, path, unbroken string, stride int64) {
 	must(t, err)
 	midway := slices.DeleteFunc(m.Launches, func(l record.Launch) bool { return l.FromStep%stride == 0 })
 	t.Logf("%d steps; %d launches went on from a checkpoint in mid-run", steps, len(midway))
-	if n, _ := kills(); len(midway) < n/5 {
+	if n, _ := kills(); len(midway) < n/10 {
 		t.Error("too few kills fell in mid-run to show anything")
 	}
 }

@@ -126,7 +126,7 @@ func TestSlurmGivesTheSameTables(t *testing.T) {
 		}
 	}
 	logs, _ := filepath.Glob(filepath.Join(dir, "slurm", "*_pool.log"))
-	if text, _ := os.ReadFile(strings.Join(logs, "")); !strings.Contains(string(text), "Report: ") {
+	if text, _ := os.ReadFile(strings.Join(logs, "")); !strings.HasSuffix(string(text), "Report: report.html\n") {
 		t.Errorf("the last job printed %q", text)
 	}
 }

@@ -24,10 +24,13 @@ type Size struct {
 func (p *Plan) Check(ctx context.Context) (Size, error) {
 	c := checker{Plan: p, seen: map[string]bool{}}
 	for axis := range p.Axes {
-		// Both ends come first, as that is where a range leaves a parameter's bounds.
+		// The far end comes first, as that is where a range leaves a parameter's bounds.
 		levels := p.Axes[axis].Levels()
 		c.resolve((levels - 1) * p.stride(axis))
-		for level := 0; level < levels-1 && c.open(ctx) && (len(c.problems) == 0 || level < mostProblems); level++ {
+		for level := 0; level < levels-1 && c.open(ctx); level++ {
+			if level >= mostProblems && (len(c.problems) > 0 || len(p.Axes) == 1) {
+				break // a lone axis is gone through in order below
+			}
 			c.resolve(level * p.stride(axis))
 		}
 	}

@@ -28,10 +28,7 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 		r.Complain(v, at, `write the path of a CSV file, as in designs = "designs.csv"`)
 		return v
 	}
-	s, err := sheet.Read(r.absolute(v), func(name string) bool {
-		_, known := scenario.Keys.Document.Find(splitPath(name)[0])
-		return known && !strings.Contains(name, " ")
-	})
+	s, err := sheet.Read(r.absolute(v), isPath)
 	if err == nil && len(s.Rows) == 0 {
 		err = s.Errorf(s.Header, "there is no design under the header")
 	}
@@ -43,13 +40,14 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 		return v
 	}
 	axis, faults := Axis{Sampled: true}, len(r.Problems)
-	for column, name := range s.Header.Cells {
-		path := r.spelling(name)
+	header := param.Value{Where: fmt.Sprintf("%s:%d", s.Path, s.Header.Line)}
+	for _, column := range r.columns(s, header) {
+		path := r.spelling(s.Header.Cells[column])
 		values, err := readColumn(s, column, r.field(splitPath(path)))
 		if err != nil {
 			r.Problems = append(r.Problems, param.Problem{Message: err.Error()})
 		}
-		r.addFactor(&axis, path, param.Value{Where: fmt.Sprintf("%s:%d", s.Path, s.Header.Line)}, r.located(path, values))
+		r.addFactor(&axis, path, header, r.located(path, values))
 	}
 	if len(r.Problems) == faults {
 		r.addAxis(axis, v)
@@ -57,6 +55,28 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 		v.Text = r.designs.name
 	}
 	return v
+}
+
+// annotations are the columns that are for people to read.
+var annotations = []string{"notes", "note", "remarks", "comments", "comment", "id", "name", "label", "design"}
+
+func isPath(name string) bool {
+	_, known := scenario.Keys.Document.Find(splitPath(strings.ToLower(name))[0])
+	return known && !strings.Contains(name, " ")
+}
+
+// columns lists a sheet's parameters in the order of their names, so that moving a column changes nothing.
+func (r *reader) columns(s *sheet.Sheet, header param.Value) (columns []int) {
+	names := s.Header.Cells
+	for i, name := range names {
+		if isPath(name) {
+			columns = append(columns, i)
+		} else if !sheet.Names(annotations...)(name) || (i == len(names)-1 && len(columns) == 0) {
+			r.Complain(header, "", "the column %.60q names no setting; write its whole path, as in environment.NAME, or call it notes to have it ignored", name)
+		}
+	}
+	slices.SortFunc(columns, func(i, j int) int { return strings.Compare(strings.ToLower(names[i]), strings.ToLower(names[j])) })
+	return columns
 }
 
 // spelling returns a column's name in the letter case that the scenario has.

@@ -135,7 +135,7 @@ func decodeCheckpoint(path string, data []byte) (*Checkpoint, error) {
 	body := data[len(checkpointMagic)+word : end-word]
 	split := len(body) - int(order.Uint32(data[end-word:]))
 	c := &Checkpoint{}
-	if split < 0 || json.Unmarshal(body[split:], c) != nil {
+	if split < 0 || json.Unmarshal(body[split:], c) != nil || c.World.Step < 0 {
 		return nil, errTorn
 	}
 	c.State = body[:split]

@@ -21,7 +21,7 @@ func (m *Manifest) Source(dir string) (scenario.Source, error) {
 	text, err := os.ReadFile(path)
 	hash := Hash(text)
 	// A kill may fall between the manifest and the file, which is then missing or that of the launch before.
-	if errors.Is(err, fs.ErrNotExist) || slices.ContainsFunc(m.Launches, func(l Launch) bool { return l.ScenarioHash == hash }) {
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(text) == 0) || slices.ContainsFunc(m.Launches, func(l Launch) bool { return l.ScenarioHash == hash }) {
 		return src, nil
 	}
 	edited, err := scenario.Open(path)

@@ -239,8 +239,3 @@ func TestANewerRunnerResumesUnlessAPluginsStateHasChanged(t *testing.T) {
 		t.Error("the tables differ from an unbroken run's")
 	}
 }
-
-// BenchmarkTinyRuns gives the whole cost of a run that does next to nothing, pooling included.
-func BenchmarkTinyRuns(b *testing.B) {
-	newRunner(b).run(0, "steps = 1", "--replicates", strconv.Itoa(max(b.N, 11)), "--workers", "1", "--quiet")
-}
