@@ -38,12 +38,27 @@ func Thinned(src scenario.Source, sc *scenario.Scenario, analysis scenario.Use) 
 	for _, g := range sc.Groups {
 		src = src.With(param.IntValue(int64(min(g.Count, few))), "agents", g.Name, "count")
 	}
-	for _, f := range analysis.Plugin.Params {
-		if v := analysis.Params.Get(f.Name); v.Kind == param.Int && f.Min != nil {
-			src = src.With(param.IntValue(max(v.Int/10, int64(math.Ceil(*f.Min)))), append(strings.Split(analysis.Path, "."), f.Name)...)
-		}
+	thin := tenth(analysis.Plugin, analysis.Params, sc.Catalog)
+	for i, key := range thin.Keys {
+		src = src.With(thin.Items[i], append(strings.Split(analysis.Path, "."), key)...)
 	}
 	return src
+}
+
+// tenth divides the counts among a plugin's parameters, and those of any plugin that they name.
+func tenth(plugin sdk.Plugin, params param.Value, catalog scenario.Catalog) param.Value {
+	for _, f := range plugin.Params {
+		v := params.Get(f.Name)
+		if v.Kind == param.Int && f.Min != nil {
+			v = param.IntValue(max(v.Int/10, int64(math.Ceil(*f.Min))))
+		} else if f.Type == param.TypePlugin && v.Kind == param.Table {
+			if inner, err := catalog.Find(param.PluginOf(v).Name); err == nil {
+				v = tenth(inner, v, catalog)
+			}
+		}
+		params = params.With(v, f.Name)
+	}
+	return params
 }
 
 // Check checks a plugin as a scenario uses it. The error is a fault of the scenario.

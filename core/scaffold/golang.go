@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,6 +23,9 @@ func (p Project) goFiles(context.Context) ([]file, error) {
 	}
 	heading := "module example.org/" + p.Name()
 	if p.SDK == "" {
+		if !strings.HasPrefix(p.Version, "v") || strings.Contains(p.Version, "+") {
+			return nil, errors.New("this runner is not of a published version, so a Go project needs its source: add --sdk PATH, the checkout of Biotope")
+		}
 		return append(files, file{name: "go.mod", text: heading + "\n"}), nil
 	}
 	// With the checkout's own requirements and sums, the project builds from what is downloaded already.
