@@ -267,3 +267,29 @@ func BenchmarkPIL(b *testing.B) {
 		})
 	}
 }
+
+func TestPILTakesNoEvidenceFromRepeatsWithoutNoise(t *testing.T) {
+	var p [2][]float64
+	for i, repeats := range []int{2, 6} {
+		o := execute(t, resolve(t, fmt.Sprintf(`
+			steps = 0
+			environment = { plugin = "forage-torus", code = "thermometer" }
+			agents.subjects = { count = 30, brain = { plugin = "rnn", min_hidden = 6, max_hidden = 6 } }
+			analysis.comparison = { repeats = 1 }
+			[analysis.pil]
+			environment = { plugin = "mini-world", max_steps = 8 }
+			repeats = %d
+			tuning_repeats = 1
+			set_size = 1
+			search_rounds = 0
+			fresh_repeats = 1`, repeats)), 1)
+		o.Results = o.Results[1:]
+		p[i] = lesionColumn(t, o, "units", "r_minus_p").Numbers
+		if opening := o.Results[0].Result.Findings[0]; !strings.Contains(opening, "rest on the 9 planted quantities") {
+			t.Errorf("the findings open with %q", opening)
+		}
+	}
+	if !slices.Equal(p[0], p[1]) || slices.Min(p[0]) == 1 {
+		t.Errorf("two repeats give the p-values %v, and six %v; want the same, and not all 1", p[0], p[1])
+	}
+}

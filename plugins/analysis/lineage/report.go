@@ -2,12 +2,12 @@ package lineage
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/biotope/biotope/plugins/analysis/internal/stats"
+	"github.com/biotope/biotope/plugins/analysis/internal/subject"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/figure"
@@ -37,7 +37,7 @@ func (a *Analysis) report(lab sdk.Lab) (*sdk.Result, error) {
 		return nil, err
 	}
 	if len(ranked) == 0 {
-		return nil, errors.New("there is no line of descent to test, as nobody is alive")
+		return &sdk.Result{Findings: []string{subject.NobodyLeft}}, nil
 	}
 	if t.size() == 0 {
 		return &sdk.Result{Findings: []string{"No birth was followed, as the run was made without this analysis. " + advice}}, nil

@@ -11,6 +11,9 @@ func (r report) findings() []string {
 	if !r.discriminates() {
 		opening += " That is no better than chance, so there is no comparison to explain: a lesion that sways this agent has built a path that it does not use."
 	}
+	if len(s.unitsThat(func(u unitTest) bool { return u.noiseless })) == len(s.Units) {
+		opening += fmt.Sprintf(" Every repeat of its trials came out alike, so the tests rest on the %d planted quantities alone, and fresh trials only repeat those that chose each lesion: their intervals are too narrow.", len(s.quantities))
+	}
 	findings := []string{opening}
 	for _, s := range r.sides {
 		findings = append(findings, r.aboutUnits(s))

@@ -11,6 +11,7 @@ type unitTest struct {
 	consistent, inconsistent stats.Test       // R⁺ and R⁻
 	published, onChoices     stats.Regression // the Comparison test
 	filterHolm, verdictHolm  float64
+	noiseless                bool // its repeats were all alike
 }
 
 // A p-value for "all of these hold" is the greatest of theirs (Berger's intersection-union test),
@@ -116,16 +117,31 @@ func (s *side) testUnits(repeats int) error {
 		if err != nil {
 			return err
 		}
-		u := testUnit(intact, s.tally(c, choices))
+		u := testUnit(intact, s.tally(c, choices), repeats)
 		u.shape = shapeOf(s.quantities, s.whole.curve(unit))
 		s.tests = append(s.tests, u)
 	}
 	return nil
 }
 
-func testUnit(intact, lesioned []cell) unitTest {
+// copies reports whether every repeat of each planted quantity came out as its first did.
+func copies(cells []cell, repeats int) bool {
+	for i, c := range cells {
+		if c != cells[i-i%repeats] {
+			return false
+		}
+	}
+	return true
+}
+
+// testUnit counts repeats that are mere copies once, as they are no further evidence.
+func testUnit(intact, lesioned []cell, repeats int) unitTest {
 	var consistent, inconsistent, score, chosen sample
+	noiseless := copies(intact, repeats) && copies(lesioned, repeats)
 	for i, with := range lesioned {
+		if noiseless && i%repeats != 0 {
+			continue
+		}
 		without := intact[i]
 		consistent.add(without.consistent, with.consistent)
 		inconsistent.add(without.inconsistent, with.inconsistent)
@@ -133,6 +149,7 @@ func testUnit(intact, lesioned []cell) unitTest {
 		chosen.add(without.realChosen, with.chosen)
 	}
 	return unitTest{
+		noiseless:    noiseless,
 		consistent:   stats.Paired(consistent.lesioned, consistent.intact),
 		inconsistent: stats.Paired(inconsistent.lesioned, inconsistent.intact),
 		published:    stats.Regress(score.intact, score.lesioned),

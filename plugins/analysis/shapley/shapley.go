@@ -43,7 +43,7 @@ const mostUnits = 256
 type Analysis struct{ p Params }
 
 // New builds the analysis.
-func New(_ sdk.Setup, p Params) (*Analysis, error) { return &Analysis{p}, p.Check() }
+func New(s sdk.Setup, p Params) (*Analysis, error) { return &Analysis{p}, p.Check(s) }
 
 // Analyze implements sdk.Analysis.
 func (a *Analysis) Analyze(lab sdk.Lab) (*sdk.Result, error) { return a.p.Each(lab, a.study) }

@@ -32,7 +32,8 @@ type Trace struct {
 
 // Record tries every pair that many times, and shows each trial to f.
 func (p *Probed) Record(repeats int, f func(Trace)) error {
-	const repeatsAtOnce = 10 // bounds the memory that traces take
+	const stepsAtOnce = 1000 // of each pair, which bounds the memory that traces take
+	repeatsAtOnce := max(1, stepsAtOnce/max(p.MaxSteps, 1))
 	key := p.Key.Named("record")
 	for done := 0; done < repeats; done += repeatsAtOnce {
 		trials := p.Repeat(nil, 0, sdk.Intact, min(repeatsAtOnce, repeats-done), key.With(uint64(done)))
@@ -62,6 +63,9 @@ func (p Probe) Each(lab sdk.Lab, study func(*Probed) (*sdk.Result, error)) (*sdk
 	subjects, err := p.Pick(lab)
 	if err != nil {
 		return nil, err
+	}
+	if len(subjects) == 0 {
+		return &sdk.Result{Findings: []string{NobodyLeft}}, nil
 	}
 	all := new(sdk.Result)
 	var counts []float64 // of the subjects behind each of all.Values

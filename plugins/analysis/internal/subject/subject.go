@@ -4,7 +4,6 @@ package subject
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,9 +25,14 @@ type Params struct {
 	File  param.Path `role:"brain" help:"A saved agent or population to test in place of the living."`
 }
 
-// Check refuses parameters that contradict each other.
-func (p Params) Check() error {
+// NobodyLeft is the finding about a group that has died out.
+const NobodyLeft = "No agent is left alive to be tested."
+
+// Check refuses parameters that contradict each other, or that can find no subject.
+func (p Params) Check(s sdk.Setup) error {
 	switch {
+	case p.File == "" && len(s.Groups) == 0:
+		return param.Invalid("file", "there is no subject, as the scenario has no agents; name a saved agent here")
 	case p.Agent != 0 && p.Top != 1:
 		return param.Invalid("top", "agent names one subject, so top cannot be %d; leave one of them out", p.Top)
 	case p.RankBy != "" && (p.Agent != 0 || p.File != ""):
@@ -37,24 +41,16 @@ func (p Params) Check() error {
 	return nil
 }
 
-// Pick returns the subjects, best first. There is at least one, unless nobody is alive before the
-// end of the run, when a sample is simply missed.
+// Pick returns the subjects, best first. There are none if the best are asked for and nobody is alive.
 func (p Params) Pick(lab sdk.Lab) ([]sdk.Subject, error) {
 	if p.File != "" {
 		return p.load(lab)
-	}
-	living := lab.Agents()
-	if len(living) == 0 {
-		if lab.Final() {
-			return nil, errors.New("there is no subject, as nobody is alive; name a saved agent with file")
-		}
-		return nil, nil
 	}
 	if p.Agent == 0 {
 		ranked, err := p.Rank(lab)
 		return ranked[:min(p.Top, len(ranked))], err
 	}
-	all, err := lab.Subjects(living)
+	all, err := lab.Subjects(lab.Agents())
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +73,9 @@ func (p Params) load(lab sdk.Lab) ([]sdk.Subject, error) {
 func (p Params) named(all []sdk.Subject, where string) ([]sdk.Subject, error) {
 	if i := slices.IndexFunc(all, func(s sdk.Subject) bool { return s.ID == agent.ID(p.Agent) }); i >= 0 {
 		return all[i : i+1], nil
+	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("agent %d cannot be tested, as nobody is %s", p.Agent, where)
 	}
 	byID := func(a, b sdk.Subject) int { return cmp.Compare(a.ID, b.ID) }
 	return nil, fmt.Errorf("agent %d is not among the %d %s, whose ids lie between %d and %d; leave agent out to test the best",
