@@ -154,7 +154,10 @@ func TestComparisonMatchesTheTheoryOfANoisyForager(t *testing.T) {
 			environment.plugin = "forage-torus"
 			agents.noisy = { count = 3, brain = { plugin = "greedy", weber = 0.25 } }
 			analysis.comparison = {}`, "environment.code="+code), 2)
-		for name, want := range map[string]float64{"best_accuracy": accuracy, "size_slope": sizeSlope, "distance_slope": distanceSlope, "weber_fraction": w} {
+		for name, want := range map[string]float64{
+			"best_accuracy": accuracy, "size_slope": sizeSlope, "distance_slope": distanceSlope, "weber_fraction": w,
+			"size_slope_at_equal_distance": (sizeSlope + distanceSlope/2) / 0.75, // the two predictors correlate at −½
+		} {
 			if got := run.value(t, "comparison."+name); !(math.Abs(got-want) < 0.005) {
 				t.Errorf("%s: %s is %.4f, and in theory %.4f", code, name, got, want)
 			}

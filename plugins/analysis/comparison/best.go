@@ -105,6 +105,33 @@ func (p *profile) trend(e effect) (stats.Regression, bool) {
 	}))
 }
 
+// sizeAlone is the slope of accuracy on the smaller quantity in a regression that also has the
+// difference: that of what the difference leaves unexplained of each. Large pairs tend to be close
+// ones, so a distance effect alone gives the plain slope a negative sign.
+func (p *profile) sizeAlone() float64 {
+	differences := column(p.task.Pairs, difference)
+	unexplained := func(y []float64) []float64 {
+		fit := stats.Regress(differences, y)
+		for i, x := range differences {
+			y[i] -= fit.Intercept + fit.Slope.Value*x
+		}
+		return y
+	}
+	accuracies := column(p.pairs, func(t tally) float64 { return t.score().Accuracy })
+	return rounded(stats.Regress(unexplained(column(p.task.Pairs, smaller)), unexplained(accuracies)).Slope.Value)
+}
+
+// noiseless reports whether there are repeats, and those of each pair all ended alike.
+func (p *profile) noiseless() bool {
+	for i, t := range p.pairs {
+		alike := max(t.chose[0], t.chose[1]) == t.trials && slices.Min(p.times[i]) == slices.Max(p.times[i])
+		if t.trials < 2 || (!alike && t.decided() > 0) {
+			return false
+		}
+	}
+	return true
+}
+
 func (p *profile) measure(result *sdk.Result) {
 	total := p.total.score()
 	result.Set("best_accuracy", total.Accuracy)
@@ -114,14 +141,15 @@ func (p *profile) measure(result *sdk.Result) {
 			result.Set(e.name+"_slope", rounded(fit.Slope.Value))
 		}
 	}
+	result.Set("size_slope_at_equal_distance", p.sizeAlone())
 	if p.beatsChance() {
 		result.Set("weber_fraction", rounded(weber(p.task.Pairs, p.pairs)))
 	}
 }
 
-// beatsChance reports whether more than half of the choices made were correct, by more than luck.
+// beatsChance reports whether more than half of the trials ended correctly, by more than luck.
 func (p *profile) beatsChance() bool {
-	return stats.Proportion(p.total.correct, p.total.decided()).Low > 0.5
+	return stats.Proportion(p.total.correct, p.total.trials).Low > 0.5
 }
 
 func (p *profile) report(result *sdk.Result) {
@@ -190,8 +218,11 @@ func (p *profile) finding(result *sdk.Result) string {
 	fmt.Fprintf(&text, "The best agent, %d of the group %s, chose the greater quantity in %s of fresh trials (95%% interval %s to %s). It went %s in %s and %s in %s.",
 		p.subject.ID, p.subject.Group, percent(accuracy.Value), percent(accuracy.Low), percent(accuracy.High),
 		p.task.Choices[0], percent(ratio(p.total.chose[0], p.total.trials)), p.task.Choices[1], percent(ratio(p.total.chose[1], p.total.trials)))
+	if p.noiseless() {
+		text.WriteString(" Every repeat of a pair ended alike, so these figures are exact for this agent, and the intervals mean nothing.")
+	}
 	if !p.beatsChance() {
-		return text.String() + " It does not tell quantities apart."
+		return text.String() + " That is no better than chance."
 	}
 	for _, e := range effects {
 		fit, _ := p.trend(e)
@@ -204,6 +235,7 @@ func (p *profile) finding(result *sdk.Result) string {
 			fmt.Fprintf(&text, " Its %s changes by %+.3f per unit of the %s, against the direction seen in animals.", e.y, slope, e.x)
 		}
 	}
+	fmt.Fprintf(&text, " Among pairs of equal difference, accuracy changes by %+.3f per unit of the smaller quantity.", p.sizeAlone())
 	if w := result.Value("weber_fraction"); !table.IsMissing(w) {
 		fmt.Fprintf(&text, " Its Weber fraction is %.2f.", w)
 	}

@@ -12,7 +12,7 @@ import (
 var Plugin = sdk.NewAnalysis(sdk.About{
 	Name:      "comparison",
 	Summary:   "Offers every agent each pair of unequal quantities, and studies the best agent's errors and times on fresh trials.",
-	Citations: []string{"Hope, Stoianov and Zorzi (2006), Searching for Emergent Representations in Evolved Dynamical Systems"},
+	Citations: []string{"Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."},
 	Stateless: true,
 	Values: []sdk.ValueInfo{
 		{Name: "best_accuracy", Help: "The best agent's share of correct choices, on fresh trials."},
@@ -22,6 +22,7 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 		{Name: "shared_bias", Help: "How far the whole population leans to one side: 0 is even, 1 is always the same side."},
 		{Name: "side_bias", Help: "The best agent's share of trials ending on the second side (right) less that on the first."},
 		{Name: "size_slope", Help: "Change in the best agent's accuracy per unit of the smaller quantity; negative is the size effect."},
+		{Name: "size_slope_at_equal_distance", Help: "The same with the difference held constant, which frees it of the distance effect."},
 		{Name: "distance_slope", Help: "Change in the best agent's accuracy per unit of difference; positive is the distance effect."},
 		{Name: "reaction_slope", Unit: "steps", Help: "Change in the best agent's reaction time per unit of difference."},
 		{Name: "weber_fraction", Help: "The best agent's fitted noise, as a share of the quantity; absent unless it does better than chance."},

@@ -158,14 +158,10 @@ func (p *population) report(result *sdk.Result, intake string) {
 	result.Findings = append(result.Findings, fmt.Sprintf(
 		"Of the %d tested, the median agent chose the greater quantity in %s of its %d trials. In %s of all trials no choice came within %d steps, which counts as wrong.",
 		len(p.agents), percent(result.Value("median_accuracy")), p.total.trials/len(p.agents), percent(result.Value("undecided")), p.task.MaxSteps))
-	if fit, ok := line(column(p.agents, accuracyOf), column(p.agents, reactionOf)); ok {
-		verdict := "No link shows between how well agents discriminate and how fast they decide"
-		if fit.Slope.P < significance && fit.Beta > 0 {
-			verdict = "Poorer discriminators decide faster"
-		} else if fit.Slope.P < significance {
-			verdict = "Poorer discriminators decide more slowly"
-		}
-		result.Findings = append(result.Findings, fmt.Sprintf("%s: over agents, accuracy and reaction time correlate at r = %.2f.", verdict, rounded(fit.Beta)))
+	// Agents of one population are kin and not independent samples, so this is no test.
+	if r := result.Value("reaction_correlation"); !table.IsMissing(r) {
+		result.Findings = append(result.Findings, fmt.Sprintf(
+			"In this population accuracy and reaction time correlate at r = %.2f, which is positive where poorer discriminators decide faster.", r))
 	}
 }
 
@@ -173,9 +169,9 @@ func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 func groupTable(groups [][]agentRow) table.Table {
 	type row struct {
-		Group                        string
-		Agents                       int
-		MedianAccuracy, BestAccuracy float64
+		Group                       string
+		Agents                      int
+		MedianAccuracy, TopAccuracy float64
 	}
 	var rows []row
 	for _, members := range groups {

@@ -24,7 +24,7 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 
 // Params are the settings of mini-world.
 type Params struct {
-	MaxSteps int `default:"100" min:"1" max:"100000" unit:"steps" source:"ours" help:"A trial with no choice by then is undecided."`
+	MaxSteps int `default:"100" min:"1" max:"10000" unit:"steps" source:"ours" help:"A trial with no choice by then is undecided."`
 	forager.Params
 }
 

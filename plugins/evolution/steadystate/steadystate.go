@@ -15,7 +15,7 @@ import (
 var Plugin = sdk.NewEvolution(sdk.About{
 	Name:      "steady-state",
 	Summary:   "After each step two agents are drawn, and their child replaces the less fit.",
-	Citations: []string{"Hope, Stoianov and Zorzi (2006), Searching for Emergent Representations in Evolved Dynamical Systems"},
+	Citations: []string{"Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."},
 	Stateless: true,
 }, New)
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Citation is the paper that both environments follow.
-const Citation = "Hope, Stoianov and Zorzi (2006), Searching for Emergent Representations in Evolved Dynamical Systems"
+const Citation = "Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."
 
 // Params are the settings of a body. A trial environment inherits them from its subject.
 type Params struct {
