@@ -78,6 +78,7 @@ var (
 	_ sdk.Nursery  = (*Networks)(nil)
 	_ sdk.Genetic  = (*Networks)(nil)
 	_ sdk.Probe    = (*Networks)(nil)
+	_ sdk.Sizer    = (*Networks)(nil)
 	_ state.Keeper = (*Networks)(nil)
 )
 

@@ -163,6 +163,13 @@ func TestActionsStayInBounds(t *testing.T) {
 	}
 }
 
+func TestMemoryCountsThePorts(t *testing.T) {
+	retina := sdk.Stage{Observations: sdk.Ports{{Name: "retina", Shape: []int{50, 50}}}, Actions: rt.Stage.Actions}
+	r := newRNN(t, func(p *rnn.Params) { p.MinHidden, p.MaxHidden = 30, 30 }, retina)
+	genome := float64(len(r.Genome(r.Bear(1, agent.Orphan)[0])))
+	between(t, "the estimate over the genomes' size", r.Brain.(sdk.Sizer).Memory(10)/(10*genome), 1, 1.1)
+}
+
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), text) {

@@ -39,14 +39,25 @@ func (p Params) mostUnits() int {
 	return p.HiddenCap
 }
 
-// Memory estimates the bytes of that many founders. A network takes room for the units that it has,
-// whatever the cap. The ports are not known yet, so it reckons with those of a small world.
+// Memory estimates the bytes of that many founders before the ports are known, and so reckons with
+// those of a small world.
 func (p Params) Memory(agents int) float64 {
-	const otherRows, bookkeeping = 44, 200
+	const otherRows = 44
+	return p.memory(agents, otherRows)
+}
+
+// Memory estimates the bytes of that many founders, with the ports that the networks are wired to.
+func (n *Networks) Memory(agents int) float64 {
+	return n.params.memory(agents, n.shape.place(n.shape.fixedRows())+1+n.model.Variables)
+}
+
+// memory takes the number of a network's rows besides those from its hidden units. A network takes
+// room for the units that it has, whatever the cap.
+func (p Params) memory(agents, otherRows int) float64 {
+	const bookkeeping = 200
 	total := 0.0
 	for units := p.MinHidden; units <= p.MaxHidden; units++ {
-		stride := float64(vec.Pad(units))
-		total += float64(4*stride*(stride+otherRows)) + bookkeeping
+		total += float64(4*vec.Pad(units)*(vec.Pad(units)+otherRows) + bookkeeping)
 	}
 	return float64(agents) * total / float64(max(p.MaxHidden-p.MinHidden+1, 1))
 }
