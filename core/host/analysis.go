@@ -1,8 +1,10 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
@@ -31,10 +33,28 @@ func (p *proxy) Summarize(runs int, read func(run int) (*sdk.Result, error)) (*s
 
 func (p *proxy) callForResult(serve func(proto.Op, *proto.Reader, *proto.Writer) error) (*sdk.Result, error) {
 	var result *sdk.Result
-	r := p.link.callServing(serve)
+	var refusal error
+	r := p.link.callServing(func(op proto.Op, r *proto.Reader, w *proto.Writer) error {
+		err := serve(op, r, w)
+		refusal = cmp.Or(err, refusal)
+		return err
+	})
 	r.JSON(&result)
-	return result, p.end(r)
+	err := p.end(r)
+	if err != nil && refusal != nil && strings.Contains(err.Error(), refusal.Error()) {
+		err = passedOn{err, refusal}
+	}
+	return result, err
 }
+
+// passedOn is an analysis's error that repeats the lab's. Only the text has crossed, so this restores
+// the cause for errors.Is.
+type passedOn struct {
+	error
+	cause error
+}
+
+func (e passedOn) Unwrap() error { return e.cause }
 
 // serveLab answers one call from an analysis.
 func (p *proxy) serveLab(lab sdk.Lab, op proto.Op, r *proto.Reader, w *proto.Writer) error {

@@ -91,7 +91,7 @@ func (c *Catalog) consider(path string) {
 	}
 	name, _, _ := strings.Cut(strings.TrimPrefix(file, Prefix), ".")
 	if (executable(info) || file == Prefix+name) && !slices.ContainsFunc(c.programs, func(p *program) bool { return p.name == name }) {
-		c.programs = append(c.programs, &program{name: name, path: path, options: &c.options})
+		c.programs = append(c.programs, newProgram(name, path, &c.options))
 	}
 }
 
@@ -152,7 +152,7 @@ func (c *Catalog) offers(p *program, wanted string) scenario.Linked {
 		c.warn(err.Error())
 	}
 	if _, err := plugins.Find(wanted); err != nil && first {
-		p.stop()
+		p.crew.stop()
 	}
 	return plugins
 }
@@ -167,6 +167,6 @@ func (c *Catalog) warn(text string) {
 // Close ends every program.
 func (c *Catalog) Close() {
 	for _, p := range c.programs {
-		p.stop()
+		p.crew.stop()
 	}
 }

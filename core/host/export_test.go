@@ -17,7 +17,7 @@ func (o Options) Portable() Options {
 
 // DescribeWithToken calls the first program's process with a token other than its own.
 func (c *Catalog) DescribeWithToken(ctx context.Context, token string) error {
-	channel, err := proto.Dial(ctx, c.programs[0].processes[0].conn, token)
+	channel, err := proto.Dial(ctx, c.programs[0].crew.members[0].conn, token)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (c *Catalog) SetTimeout(limit time.Duration) { c.options.Timeout = limit }
 // Running counts the catalog's processes.
 func (c *Catalog) Running() (n int) {
 	for _, p := range c.programs {
-		n += len(p.processes)
+		n += len(p.crew.members)
 	}
 	return n
 }

@@ -94,6 +94,18 @@ func calls(in *sdk.Instance, roster *agent.Roster) []func() error {
 	}
 }
 
+func TestAnAnalysisPassesOnTheLabsError(t *testing.T) {
+	in, err := host.BuildOn(&canned{
+		frame(proto.OK, func(w *proto.Writer) { w.JSON(proto.Built{}) }),
+		frame(proto.LabLoad, func(w *proto.Writer) { w.Text("file") }),
+		frame(proto.Fail, func(w *proto.Writer) { w.JSON(proto.Failure{Message: "loading: " + errLab.Error()}) }),
+	}, sdk.Info{Role: sdk.RoleAnalysis}, newWorld())
+	must(t, err)
+	if _, err := in.Analysis.Analyze(strictLab{}); !errors.Is(err, errLab) || err.Error() != "loading: the lab refuses" {
+		t.Errorf("the error is %#v", err)
+	}
+}
+
 // No reply makes the host panic, hang or spoil its roster.
 func FuzzReplies(f *testing.F) {
 	built := frame(proto.OK, func(w *proto.Writer) {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -23,6 +25,7 @@ import (
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/serve"
+	"github.com/biotope/biotope/sdk/work"
 )
 
 // echo does what it sees, or fails at step 3. testdata/probes.py is its twin.
@@ -33,7 +36,16 @@ func (e *echo) Think(b sdk.Batch, observations, actions sdk.Rows) error {
 		fmt.Println("last words")
 		e.misbehave()
 	}
-	copy(actions.Data, observations.Data)
+	if e.Fault != "forgetful" {
+		copy(actions.Data, observations.Data)
+	}
+	return nil
+}
+
+func (e *echo) Born(sdk.Batch, []agent.Parents) error {
+	if e.Fault == "barren" {
+		return errors.New("no heir")
+	}
 	return nil
 }
 
@@ -55,7 +67,10 @@ func (*echo) Export(name string, _ agent.Slot, _ sdk.Rows) (sdk.Rows, error) {
 	return sdk.Rows{Data: []float32{float32(os.Getpid())}, Width: 1}, nil
 }
 
-var echoPlugin = sdk.NewBrain(sdk.About{Name: "echo"}, func(_ sdk.Setup, p echo) (*echo, error) {
+var echoPlugin = sdk.NewBrain(sdk.About{Name: "echo"}, func(s sdk.Setup, p echo) (*echo, error) {
+	if p.Fault == "vengeful" {
+		s.Roster.OnDeath(func(agent.Slot) { s.Roster.Add(0, agent.Orphan) })
+	}
 	if p.Fault == "refuse" {
 		return nil, param.Invalid("fault", "refused")
 	}
@@ -113,11 +128,16 @@ func open(t testing.TB, options host.Options, folders ...string) *host.Catalog {
 	return c
 }
 
-func tryEcho(t testing.TB, c *host.Catalog, fault string) (*sdk.Instance, error) {
+// newWorld returns the setup that the instances of one world share.
+func newWorld() sdk.Setup {
+	return sdk.Setup{Roster: agent.NewRoster(1), Groups: make([]sdk.Group, 1), Workers: work.NewPool(1)}
+}
+
+func tryEcho(t testing.TB, c *host.Catalog, world sdk.Setup, fault string) (*sdk.Instance, error) {
 	t.Helper()
 	plugin, err := c.Find("echo")
 	must(t, err)
-	in, err := plugin.Build(sdk.Setup{Roster: agent.NewRoster(1)}, param.Value{}.With(param.TextValue(fault), "fault"))
+	in, err := plugin.Build(world, param.Value{}.With(param.TextValue(fault), "fault"))
 	if err == nil {
 		t.Cleanup(func() { _ = in.Closer.Close() })
 	}
@@ -126,9 +146,21 @@ func tryEcho(t testing.TB, c *host.Catalog, fault string) (*sdk.Instance, error)
 
 func buildEcho(t testing.TB, c *host.Catalog, fault string) *sdk.Instance {
 	t.Helper()
-	in, err := tryEcho(t, c, fault)
+	return buildIn(t, c, newWorld(), fault)
+}
+
+func buildIn(t testing.TB, c *host.Catalog, world sdk.Setup, fault string) *sdk.Instance {
+	t.Helper()
+	in, err := tryEcho(t, c, world, fault)
 	must(t, err)
 	return in
+}
+
+func pidOf(t *testing.T, in *sdk.Instance) float32 {
+	t.Helper()
+	pid, err := in.Exporter.Export("pid", agent.None, sdk.Rows{})
+	must(t, err)
+	return pid.Data[0]
 }
 
 // think has a brain answer some rows, and checks that it echoes them.
@@ -148,14 +180,15 @@ func TestBatchesOfAnySizePass(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, language string) {
 		var log bytes.Buffer
 		c := open(t, host.Options{Log: &log}, install(t, language))
-		in := buildEcho(t, c, "")
+		world := newWorld()
+		in := buildIn(t, c, world, "")
 		for _, size := range [][2]int{{3, 5}, {2, 0}, {25, 1 << 20}, {1, 1}} { // the third is over 100 MB
 			must(t, think(in, 1, size[0], size[1]))
 		}
 		if _, err := in.Exporter.Export("nothing", agent.None, sdk.Rows{}); !errors.Is(err, sdk.ErrNoExport) {
 			t.Errorf("a missing export gave %v", err)
 		}
-		_, err := tryEcho(t, c, "refuse")
+		_, err := tryEcho(t, c, world, "refuse")
 		if problem, _ := errors.AsType[param.Problem](err); problem != (param.Problem{Path: "fault", Message: "refused"}) {
 			t.Errorf("a refusal came back as %#v", err)
 		}
@@ -195,6 +228,19 @@ func TestFaultsAreExplained(t *testing.T) {
 		}
 		// One catalog serves them all, so the program is also started again after it has died.
 		c := open(t, host.Options{}, install(t, language))
+
+		world := newWorld()
+		barren := buildIn(t, c, world, "barren")
+		born := sdk.Batch{Tick: sdk.Tick{Step: 1}, Slots: []agent.Slot{world.Roster.Add(0, agent.Orphan)}}
+		must(t, barren.Nursery.Born(born, []agent.Parents{agent.Orphan}))
+		for range 2 { // a caller may overlook the first
+			mentions(t, think(barren, 1, 1, 1), "no heir")
+		}
+		vengeful := buildIn(t, c, world, "vengeful")
+		world.Roster.Kill(born.Slots[0])
+		mentions(t, think(vengeful, 1, 1, 1), "spawned or killed on hearing")
+		_, _ = barren.Closer.Close(), vengeful.Closer.Close() // they have failed already
+
 		for _, fault := range faults {
 			in := buildEcho(t, c, fault[0])
 			must(t, think(in, 2, 2, 5))
@@ -212,20 +258,67 @@ func TestLongTemporaryFolder(t *testing.T) {
 	must(t, os.Mkdir(long, 0o777))
 	t.Setenv("TMPDIR", long)
 	must(t, think(buildEcho(t, open(t, host.Options{}, folder), ""), 1, 2, 2))
+
+	t.Setenv("TMPDIR", "/no/such/folder")
+	_, err := open(t, host.Options{}, folder).Find("echo")
+	mentions(t, err, "/no/such/folder")
 }
 
-func TestSerialProgramsGetAProcessEach(t *testing.T) {
+func TestEachWorldHasAProcessToItself(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
-	for language, want := range map[string]int{"go": 1, "python": 2} {
-		c, pids := open(t, host.Options{}, install(t, language)), map[float32]bool{}
-		for range 3 {
-			pid, err := buildEcho(t, c, "").Exporter.Export("pid", agent.None, sdk.Rows{})
-			must(t, err)
-			pids[pid.Data[0]] = true
-		}
-		if len(pids) != want {
-			t.Errorf("three instances in %s have %d processes on 2 cores, and should have %d", language, len(pids), want)
-		}
+	c, world := open(t, host.Options{}, install(t, "go")), newWorld()
+	first, second, doomed := buildIn(t, c, world, ""), buildIn(t, c, world, ""), buildEcho(t, c, "exit")
+	if pidOf(t, first) != pidOf(t, second) {
+		t.Error("one world has two processes")
+	}
+	mentions(t, think(doomed, 3, 1, 1), "exit status 7")
+	must(t, think(first, 3, 1, 1))
+	must(t, doomed.Closer.Close())
+
+	next := buildEcho(t, c, "")
+	idle := pidOf(t, next)
+	must(t, next.Closer.Close())
+	if pidOf(t, buildEcho(t, c, "")) != idle || c.Running() != 2 {
+		t.Errorf("an idle process should go to the next world; there are %d", c.Running())
+	}
+	for range 3 {
+		buildEcho(t, c, "")
+	}
+	if c.Running() != 4 {
+		t.Errorf("five worlds have %d processes on 2 cores", c.Running())
+	}
+}
+
+// Trials at the end of a long run want further processes, and the plugin may have been edited since.
+func TestAnEditDoesNotEndARun(t *testing.T) {
+	var log bytes.Buffer
+	folder := install(t, "go")
+	c := open(t, host.Options{Log: &log}, folder)
+	old := pidOf(t, buildEcho(t, c, ""))
+	hosttest.Script(t, folder, "echo", `exec "$self" # edited`)
+	if pidOf(t, buildEcho(t, c, "")) != old {
+		t.Error("the new code is in use")
+	}
+	if c.Close(); !strings.Contains(log.String(), "it has changed since this run began") {
+		t.Errorf("there is no warning in %q", &log)
+	}
+}
+
+func TestAnOutputThatIsNotWrittenIsNaN(t *testing.T) {
+	in := buildEcho(t, open(t, host.Options{}, install(t, "go")), "forgetful")
+	rows := sdk.Rows{Data: make([]float32, 7), Width: 7}
+	must(t, in.Brain.Think(sdk.Batch{Slots: []agent.Slot{0}}, rows, rows))
+	if slices.ContainsFunc(rows.Data, func(x float32) bool { return !math.IsNaN(float64(x)) }) {
+		t.Errorf("the actions are %v", rows.Data)
+	}
+}
+
+func TestPythonSDK(t *testing.T) {
+	t.Parallel()
+	cmd := exec.CommandContext(t.Context(), hosttest.Python(t), "-B", "-m", "unittest", "discover", "-s", "../tests")
+	cmd.Dir = filepath.Join(hosttest.Root, "sdk", "python", "src")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 
@@ -273,7 +366,7 @@ func TestOnlyNeededProgramsStart(t *testing.T) {
 	}
 
 	hosttest.Script(t, folder, "echo", `exec "$self" # edited`)
-	_, err = tryEcho(t, c, "")
+	_, err = tryEcho(t, c, newWorld(), "")
 	mentions(t, err, "it has changed since this run began")
 }
 

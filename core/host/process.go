@@ -5,13 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,8 +26,12 @@ import (
 // grace is how long a process gets to end by itself.
 const grace = 2 * time.Second
 
-// A process is one running copy of a program. It is go-plugin's Runner, in place of the stock one,
-// which would hand the program the user's standard input and fail if it printed anything.
+// defaultVariables yield to the user's own. They keep Python's last words from being lost in a buffer,
+// and its results from depending on the process (the order of a set) or on the number of cores (the
+// order of a sum), which the runner shares out itself.
+var defaultVariables = []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "OMP_NUM_THREADS=1"}
+
+// A process is one running copy of a program.
 type process struct {
 	options  *Options
 	cmd      *exec.Cmd
@@ -40,7 +43,8 @@ type process struct {
 	output   *output
 	done     chan struct{} // closed once it has ended and its output is read
 	shares   bool
-	load     atomic.Int32 // instances
+	suspect  atomic.Bool // it is being ended, or has broken a channel
+	slow     *time.Timer // ends it if it is not ready in time
 	stop     func()
 
 	turn    sync.Mutex // guards control, and the lifeline from an offer to its acceptance
@@ -64,7 +68,7 @@ func launch(path string, options *Options) (*process, error) {
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketParent()},
 		RunnerFunc: func(_ hclog.Logger, settings *exec.Cmd, sockets string) (runner.Runner, error) {
 			p.sockets = sockets
-			p.cmd.Env = append(settings.Env, proto.TokenVariable+"="+p.token, "PYTHONUNBUFFERED=1")
+			p.cmd.Env = slices.Concat(defaultVariables, settings.Env, []string{proto.TokenVariable + "=" + p.token})
 			return p, nil
 		},
 	})
@@ -76,9 +80,8 @@ func launch(path string, options *Options) (*process, error) {
 }
 
 func (p *process) connect() error {
-	slow := time.AfterFunc(p.options.limit(proto.Build), p.interrupt)
 	client, err := p.client.Client()
-	inTime := slow.Stop()
+	inTime := p.slow == nil || p.slow.Stop()
 	// A connection outlives its socket's name, so nothing is left to clear up if the runner is killed.
 	defer os.RemoveAll(p.sockets)
 	if err != nil {
@@ -91,7 +94,7 @@ func (p *process) connect() error {
 
 func (p *process) whyNotStarted(err error, inTime bool) error {
 	if p.cmd.Process == nil {
-		if cause, ok := errors.AsType[*os.PathError](err); ok {
+		if cause, ok := errors.AsType[*os.PathError](err); ok && cause.Path == p.cmd.Path {
 			return fmt.Errorf("%w; it must be an executable for this system, or a script whose interpreter exists", cause.Err)
 		}
 		return err
@@ -140,7 +143,8 @@ func (p *process) share(l *link) error {
 	return nil
 }
 
-func (p *process) exited() bool { return p.endsWithin(0) }
+// failing reports whether the process is unfit for a new instance.
+func (p *process) failing() bool { return p.suspect.Load() || p.endsWithin(0) }
 
 func (p *process) endsWithin(d time.Duration) bool {
 	select {
@@ -157,6 +161,7 @@ func (p *process) endsWithin(d time.Duration) bool {
 
 // lost implements peer.
 func (p *process) lost(err error) error {
+	p.suspect.Store(true)
 	if p.endsWithin(grace) {
 		err = fmt.Errorf("its process ended (%v)", p.cmd.ProcessState)
 	}
@@ -171,6 +176,7 @@ func (p *process) fault(err error) error {
 
 // interrupt implements peer.
 func (p *process) interrupt() {
+	p.suspect.Store(true)
 	if askForStacks(p.cmd); !p.endsWithin(grace / 2) {
 		killAll(p.cmd)
 	}
@@ -194,90 +200,4 @@ func (p *process) end() {
 	if p.control != nil {
 		p.control.close()
 	}
-}
-
-// Start implements runner.Runner.
-func (p *process) Start(context.Context) error {
-	lifeline, stdin, err := proto.Lifeline()
-	if err != nil {
-		return err
-	}
-	defer stdin.Close()
-	// One pipe keeps the two outputs in order.
-	printed, stdout, err := os.Pipe()
-	if err != nil {
-		return errors.Join(err, lifeline.Close())
-	}
-	defer stdout.Close()
-	p.lifeline, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr, p.cmd.SysProcAttr = lifeline, stdin, stdout, stdout, attributes()
-	started := make(chan error)
-	go p.run(printed, started)
-	if err := <-started; err != nil {
-		return errors.Join(err, lifeline.Close())
-	}
-	return nil
-}
-
-// run sees the process from its start to its end.
-func (p *process) run(printed *os.File, started chan<- error) {
-	runtime.LockOSThread() // Linux kills the child when the thread that started it ends
-	defer runtime.UnlockOSThread()
-	defer close(p.done)
-	defer printed.Close()
-	err := p.cmd.Start()
-	if started <- err; err != nil {
-		return
-	}
-	read := make(chan struct{})
-	go func() {
-		defer close(read)
-		p.output.follow(printed)
-	}()
-	_ = p.cmd.Wait() // ProcessState says how it ended
-	killAll(p.cmd)   // its children may hold its pipes open
-	select {
-	case <-read:
-	case <-time.After(grace):
-		printed.Close()
-		<-read
-	}
-}
-
-// Wait implements runner.Runner.
-func (p *process) Wait(context.Context) error {
-	<-p.done
-	return nil
-}
-
-// Kill implements runner.Runner.
-func (p *process) Kill(context.Context) error {
-	if !p.exited() {
-		killAll(p.cmd)
-	}
-	return nil
-}
-
-// Stdout implements runner.Runner. It yields the handshake alone.
-func (p *process) Stdout() io.ReadCloser { return p.output.handshake }
-
-// Stderr implements runner.Runner.
-func (*process) Stderr() io.ReadCloser { return io.NopCloser(strings.NewReader("")) }
-
-// Name implements runner.Runner.
-func (p *process) Name() string { return p.cmd.Path }
-
-// ID implements runner.Runner.
-func (p *process) ID() string { return p.cmd.Path }
-
-// Diagnose implements runner.Runner.
-func (*process) Diagnose(context.Context) string { return "" }
-
-// PluginToHost implements runner.Runner.
-func (*process) PluginToHost(network, address string) (string, string, error) {
-	return network, address, nil
-}
-
-// HostToPlugin implements runner.Runner.
-func (p *process) HostToPlugin(network, address string) (string, string, error) {
-	return p.PluginToHost(network, address)
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,9 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"runtime"
-	"slices"
-	"sync"
 
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk"
@@ -24,15 +20,19 @@ type program struct {
 	name    string // what follows Prefix
 	path    string
 	options *Options
+	crew    crew
 
-	// The catalog's lock guards the answer to the first Describe.
-	asked   bool
-	offered scenario.Linked
-	err     error
-
-	lock        sync.Mutex
+	// The first process sets these, under the catalog's lock, before any plugin can be built.
+	asked       bool
 	description proto.Description
-	processes   []*process
+	offered     scenario.Linked
+	err         error
+}
+
+func newProgram(name, path string, options *Options) *program {
+	p := &program{name: name, path: path, options: options}
+	p.crew.start = p.start
+	return p
 }
 
 // plugins returns what the program serves. The first call starts it.
@@ -41,9 +41,7 @@ func (p *program) plugins() (scenario.Linked, error) {
 		return p.offered, p.err
 	}
 	p.asked = true
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	if _, p.err = p.start(); p.err != nil {
+	if _, p.err = p.crew.anyone(); p.err != nil {
 		return nil, p.err
 	}
 	for _, info := range p.description.Plugins {
@@ -57,7 +55,7 @@ func (p *program) plugins() (scenario.Linked, error) {
 	return p.offered, nil
 }
 
-// start adds a process, which must be of the same code as the first.
+// start returns a new process, which must be of the same code as the first.
 func (p *program) start() (*process, error) {
 	proc, err := launch(p.path, p.options)
 	if err != nil {
@@ -67,7 +65,9 @@ func (p *program) start() (*process, error) {
 	if err == nil && d.Hash == "" {
 		d.Hash, err = hashFile(p.path)
 	}
-	if err == nil && d.Hash != cmp.Or(p.description.Hash, d.Hash) {
+	if err == nil && p.description.Hash == "" {
+		p.description = d
+	} else if err == nil && d.Hash != p.description.Hash {
 		err = errors.New("it has changed since this run began")
 	}
 	if err != nil {
@@ -75,7 +75,6 @@ func (p *program) start() (*process, error) {
 		return nil, fmt.Errorf("cannot use %s: %w", p.path, err)
 	}
 	proc.shares = d.Shares && !p.options.portable
-	p.description, p.processes = d, append(p.processes, proc)
 	return proc, nil
 }
 
@@ -101,42 +100,17 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// hire returns a living process, with its load raised by one. A program that computes on one core
-// gets a process for each instance, up to one a core, unless any process will do.
-func (p *program) hire(anyWillDo bool) (proc *process, err error) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.processes = slices.DeleteFunc(p.processes, func(proc *process) bool {
-		dead := proc.exited()
-		if dead {
-			proc.stop()
-		}
-		return dead
-	})
-	if len(p.processes) > 0 {
-		proc = slices.MinFunc(p.processes, func(a, b *process) int { return cmp.Compare(a.load.Load(), b.load.Load()) })
-	}
-	spread := p.description.Serial && !anyWillDo && len(p.processes) < runtime.GOMAXPROCS(0)
-	if proc == nil || (spread && proc.load.Load() > 0) {
-		if proc, err = p.start(); err != nil {
-			return nil, err
-		}
-	}
-	proc.load.Add(1)
-	return proc, nil
-}
-
 func (p *program) build(info sdk.Info, s sdk.Setup, params param.Value) (*sdk.Instance, error) {
-	proc, err := p.hire(info.Role == sdk.RoleAnalysis)
+	proc, release, err := p.crew.hire(s.Workers)
 	if err != nil {
 		return nil, err
 	}
 	l, err := proc.open()
 	if err != nil {
-		proc.load.Add(-1)
+		release()
 		return nil, err
 	}
-	l.onClose = append(l.onClose, func() { proc.load.Add(-1) })
+	l.onClose = append(l.onClose, release)
 	if err := proc.share(l); err != nil {
 		l.close()
 		return nil, err
@@ -146,11 +120,10 @@ func (p *program) build(info sdk.Info, s sdk.Setup, params param.Value) (*sdk.In
 
 // memory returns a plugin's estimate, or 0. If the program has failed, Build will say so.
 func (p *program) memory(info sdk.Info, params param.Value, agents int) float64 {
-	proc, err := p.hire(true)
+	proc, err := p.crew.anyone()
 	if err != nil {
 		return 0
 	}
-	defer proc.load.Add(-1)
 	proc.turn.Lock()
 	defer proc.turn.Unlock()
 	w := proc.control.begin(proto.Memory)
@@ -161,13 +134,4 @@ func (p *program) memory(info sdk.Info, params param.Value, agents int) float64 
 		return bytes
 	}
 	return 0
-}
-
-func (p *program) stop() {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	for _, proc := range p.processes {
-		proc.stop()
-	}
-	p.processes = nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/biotope/biotope/sdk/table"
 )
 
-var errNeedsRun = fmt.Errorf("%w: it needs real agents, which `runner plugin check` gives it", ErrSkipped)
+var errNeedsRun = fmt.Errorf("%w: it needs real agents, which `runner plugin check --scenario` gives it", ErrSkipped)
 
 func (w *world) analyze(living []agent.Slot) error {
 	slices.SortFunc(living, func(a, b agent.Slot) int { return cmp.Compare(w.roster.ID(a), w.roster.ID(b)) })

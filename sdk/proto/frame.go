@@ -88,9 +88,6 @@ type Reader struct {
 	err  error
 }
 
-// NewReader reads a frame, which must start at a multiple of 8 bytes in memory.
-func NewReader(frame []byte) *Reader { return &Reader{rest: frame} }
-
 // Err returns the first error.
 func (r *Reader) Err() error { return r.err }
 

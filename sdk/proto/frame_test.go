@@ -47,12 +47,12 @@ func TestABlockComesBackWholeAndNoPartOfItDoes(t *testing.T) {
 	}
 	var w Writer
 	w.Block(block)
-	r := NewReader(w.Bytes())
+	r := &Reader{rest: w.Bytes()}
 	if got := r.Block(); r.Err() != nil || r.More() || !reflect.DeepEqual(got, block) {
 		t.Errorf("the block came back as %+v: %v", got, r.Err())
 	}
 	for n := range w.Len() {
-		r := NewReader(w.Bytes()[:n])
+		r := &Reader{rest: w.Bytes()[:n]}
 		if r.Block(); !errors.Is(r.Err(), errShort) {
 			t.Fatalf("its first %d bytes gave %v", n, r.Err())
 		}

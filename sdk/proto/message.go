@@ -15,7 +15,6 @@ type Description struct {
 	Plugins []sdk.Info `json:"plugins"`
 	Hash    string     `json:"hash,omitempty"`   // of the source, if the executable is only a launcher
 	Shares  bool       `json:"shares,omitempty"` // it answers Share
-	Serial  bool       `json:"serial,omitempty"` // one process computes on one core, so the host may start several
 }
 
 // An Order is the argument of Build.

@@ -84,6 +84,9 @@ var Names = map[Op]string{
 	LabRun: "lab_run", LabResult: "lab_result",
 }
 
+// IsNote reports whether the op rides in another message's frame.
+func (op Op) IsNote() bool { return Events <= op && op < Describe }
+
 func (op Op) String() string {
 	if name, ok := Names[op]; ok {
 		return name

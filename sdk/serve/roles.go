@@ -19,7 +19,7 @@ func (s *session) play(op proto.Op, r *proto.Reader, w *proto.Writer) error {
 		return in.Environment.Enter(r.Batch(s.roster))
 	case proto.Observe:
 		b := r.Batch(s.roster)
-		return in.Observer.Observe(b, w.ReserveRows(len(b.Slots), r.Int()))
+		return in.Observer.Observe(b, blank(w.ReserveRows(len(b.Slots), r.Int())))
 	case proto.Act:
 		return in.Environment.Act(r.Batch(s.roster), r.Rows())
 	case proto.Advance:
@@ -40,7 +40,7 @@ func (s *session) play(op proto.Op, r *proto.Reader, w *proto.Writer) error {
 
 	case proto.Think:
 		b := r.Batch(s.roster)
-		return in.Brain.Think(b, r.Rows(), w.ReserveRows(len(b.Slots), r.Int()))
+		return in.Brain.Think(b, r.Rows(), blank(w.ReserveRows(len(b.Slots), r.Int())))
 	case proto.Born:
 		b := r.Batch(s.roster)
 		if err := in.Nursery.Born(b, proto.Get[agent.Parents](r)); err != nil {
@@ -76,6 +76,15 @@ func (s *session) play(op proto.Op, r *proto.Reader, w *proto.Writer) error {
 	default:
 		return fmt.Errorf("%s is no call of protocol version %d", op, proto.Version)
 	}
+}
+
+// blank fills rows with NaN, which the host refuses. A number that the plugin forgets to write would
+// otherwise be whatever bytes an earlier frame left there.
+func blank(rows sdk.Rows) sdk.Rows {
+	for n := copy(rows.Data, []float32{float32(math.NaN())}); n < len(rows.Data); {
+		n += copy(rows.Data[n:], rows.Data[:n])
+	}
+	return rows
 }
 
 func (s *session) selection(r *proto.Reader, w *proto.Writer) error {

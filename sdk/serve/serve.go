@@ -37,7 +37,8 @@ func Main(plugins ...sdk.Plugin) {
 		os.Exit(2)
 	}
 	// A batch system signals every process of a job, and the runner needs its plugins to save a checkpoint.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	// The signals are caught, since a child of the plugin would inherit their being ignored.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 	go showCallsOnQuit()
 
 	p := &program{plugins: plugins, shares: proto.CanShare(os.Stdin), segments: make(chan offer, 1)}

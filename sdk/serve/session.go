@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"runtime/debug"
@@ -24,9 +25,9 @@ type session struct {
 	instance *sdk.Instance
 	workers  *work.Pool
 
-	roster    *agent.Roster // a mirror of the host's
-	mirroring bool
-	own       []agent.Event // what the instance has done to the roster in this call
+	roster  *agent.Roster // a mirror of the host's
+	own     []agent.Event // what the instance has done to the roster in this call
+	spoiled error         // a note failed, so those after it were lost
 
 	fitness   []float64 // by slot
 	fitnessOf func(agent.Slot) float64
@@ -64,9 +65,16 @@ func (s *session) answer(r *proto.Reader, w *proto.Writer) (err error) {
 			err = &proto.Failure{Message: fmt.Sprint("panic: ", cause), Trace: stack[strings.LastIndex(stack, "\npanic(")+1:]}
 		}
 	}()
+	if s.spoiled != nil {
+		return s.spoiled
+	}
 	w.Op(proto.OK)
 	for r.More() {
-		if err := s.dispatch(r.Op(), r, w); err != nil {
+		op := r.Op()
+		if err := s.dispatch(op, r, w); err != nil {
+			if op.IsNote() {
+				s.spoiled = err
+			}
 			return err
 		}
 	}
@@ -101,11 +109,7 @@ func (s *session) dispatch(op proto.Op, r *proto.Reader, w *proto.Writer) error 
 	case proto.Build:
 		return s.build(r, w)
 	case proto.Events:
-		s.mirroring = true
-		for _, e := range proto.Get[agent.Event](r) {
-			s.roster.Apply(e)
-		}
-		s.mirroring = false
+		return s.mirror(proto.Get[agent.Event](r))
 	case proto.Roster:
 		return state.Restore(proto.Get[byte](r), s.roster)
 	case proto.Flush:
@@ -141,6 +145,18 @@ func (s *session) dispatch(op proto.Op, r *proto.Reader, w *proto.Writer) error 
 	return nil
 }
 
+// mirror applies the host's changes to the roster.
+func (s *session) mirror(events []agent.Event) error {
+	before := len(s.own)
+	for _, e := range events {
+		if s.roster.Apply(e); len(s.own) > before+1 {
+			return errors.New("it spawned or killed on hearing of another's birth or death; do that in Act or Advance")
+		}
+		s.own = s.own[:before]
+	}
+	return nil
+}
+
 func (s *session) order(r *proto.Reader) (sdk.Plugin, proto.Order, error) {
 	var order proto.Order
 	r.JSON(&order)
@@ -160,11 +176,7 @@ func (s *session) build(r *proto.Reader, w *proto.Writer) error {
 	if err := state.Restore(proto.Get[byte](r), s.roster); err != nil {
 		return err
 	}
-	s.roster.Watch(func(e agent.Event) {
-		if !s.mirroring {
-			s.own = append(s.own, e)
-		}
-	})
+	s.roster.Watch(func(e agent.Event) { s.own = append(s.own, e) })
 	s.fitnessOf = func(slot agent.Slot) float64 { return s.fitness[slot] }
 	setup := sdk.Setup{Key: order.Key, Roster: s.roster, Groups: order.Groups, Stages: order.Stages, Workers: s.workers}
 	if s.instance, err = p.Build(setup, order.Params); err != nil {

@@ -23,7 +23,16 @@ class Echo(bt.Brain):
     def __init__(self, setup: bt.Setup, params: Params) -> None:
         if params.fault == "refuse":
             raise bt.Invalid("fault", "refused")
+        if params.fault == "vengeful":
+            setup.roster.on_death(lambda _: self.avenge(setup.roster))
         self.fault = params.fault
+
+    def avenge(self, roster: bt.Roster) -> None:
+        roster.add(0)
+
+    def born(self, batch: bt.Batch, parents: bt.Slots) -> None:
+        if self.fault == "barren":
+            raise bt.Invalid("", "no heir")
 
     def think(self, batch: bt.Batch, observations: bt.Floats) -> bt.Floats:
         if self.fault and batch.step == 3:
