@@ -3,6 +3,7 @@
 import base64
 import dataclasses
 import math
+import numbers
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,8 +50,10 @@ def _column(name: str, cells: ArrayLike) -> dict[str, Any]:
     array = np.asarray(cells)
     if array.ndim != 1:
         raise ValueError(f'the column "{name}" has the shape {array.shape}, and must have one dimension')
+    if array.dtype.kind == "O" and all(cell is None or isinstance(cell, numbers.Real) for cell in array):
+        array = array.astype(np.float64)  # None becomes NaN
     if array.dtype.kind not in _KINDS:
-        return {"name": name, "kind": "text", "texts": [str(cell) for cell in array]}
+        return {"name": name, "kind": "text", "texts": ["" if cell is None else str(cell) for cell in array]}
     return {"name": name, "kind": _KINDS[array.dtype.kind], "numbers": plain(array.astype(np.float64))}
 
 
@@ -60,8 +63,8 @@ def table(data: dict[str, Any]) -> Table:
         if c["kind"] == "text":
             columns[c["name"]] = np.array(c.get("texts", ()), str)
             continue
-        numbers = np.array(c.get("numbers", ()), np.float64)
-        columns[c["name"]] = numbers if np.isnan(numbers).any() else numbers.astype(_DTYPES.get(c["kind"], np.float64))
+        cells = np.array(c.get("numbers", ()), np.float64)
+        columns[c["name"]] = cells if np.isnan(cells).any() else cells.astype(_DTYPES.get(c["kind"], np.float64))
     return Table(data["name"], columns, data.get("title", ""))
 
 

@@ -30,19 +30,12 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     """Serve plugins to the runner that started this program, until that runner ends."""
     if os.environ.get("BIOTOPE_PLUGIN") != "serve":
         sys.exit("This is a Biotope plugin. Give its folder to the runner: runner plugins --plugin-dir FOLDER")
-    # A batch system signals every process of a job, and the runner needs its plugins to save a checkpoint.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    faulthandler.enable(all_threads=False)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGQUIT, _show_calls)
-
+    _handle_signals()
     shares = stat.S_ISSOCK(os.fstat(0).st_mode)
     description = {
         "plugins": [_describe.info(plugin) for plugin in plugins],
         "hash": _describe.source_hash(plugins),
         "shares": shares,
-        "serial": True,
     }
     program = Program({plugin.name: plugin for plugin in plugins}, description, queue.SimpleQueue())
     server = _server(program)
@@ -52,6 +45,17 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     _follow_host(program, shares)
     sys.stdout.flush()
     os._exit(0)  # a call may never return, so do not wait for threads
+
+
+def _handle_signals() -> None:
+    # A batch system signals every process of a job, and the runner needs its plugins to save a checkpoint.
+    # The signals are caught, since a child of the plugin would inherit their being ignored.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    faulthandler.enable(all_threads=False)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGQUIT, _show_calls)
+        os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
 
 
 def _show_calls(*_: object) -> NoReturn:

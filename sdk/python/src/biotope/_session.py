@@ -39,7 +39,7 @@ class Session:
         self._offered: _wire.Segment | None = None  # to move to, once the reply to share has gone
         self._roster = Roster()
         self._instance: Any = None
-        self._handlers = {op.value: getattr(self, op.name.lower(), None) for op in Op}
+        self._spoiled = b""  # the reply to every call once a note has failed, since the notes after it were lost
 
     def serve(self) -> None:
         """Answer until the host closes the channel."""
@@ -50,23 +50,35 @@ class Session:
         except (EOFError, BrokenPipeError):
             pass
         finally:
+            self._release()
             if self._offered:
                 self._offered.close()
 
+    def _release(self) -> None:
+        """Free the instance's arrays and files now. The collector counts objects, not bytes, and may be long."""
+        self._instance = None
+        self._roster._forget_callbacks()
+
     def _answer(self, frame: Reader) -> bytes:
+        if self._spoiled:
+            return self._spoiled
+        op = 0
         try:
             reply = _wire.word(Op.OK)
             while frame.more():
-                handler = self._handlers.get(op := frame.word())
+                handler = _HANDLERS.get(op := frame.word())
                 if not handler:
                     raise ValueError(f"op {op} is no call of protocol version {_wire.VERSION}")
-                reply += handler(frame) or b""
+                reply += handler(self, frame) or b""
             if own := self._roster._own:
                 reply += _wire.word(Op.EVENTS) + _wire.blob(b"".join(_wire.EVENT.pack(*event) for event in own))
                 own.clear()
             return reply
         except BaseException as error:  # even sys.exit, which would end only this thread
-            return _wire.word(Op.FAIL) + _wire.as_json(_failure(error))
+            reply = _wire.word(Op.FAIL) + _wire.as_json(_failure(error))
+            if Op.EVENTS <= op < Op.DESCRIBE:
+                self._spoiled = reply
+            return reply
 
     def _batch(self, r: Reader) -> Batch:
         return Batch(r.word(), r.key(), r.word(), r.array(np.int32), self._roster)
@@ -90,6 +102,8 @@ class Session:
         setup = Setup(np.random.default_rng(order["key"]), self._roster, groups, stages)
         self._params, self._measures = _describe.params_type(plugin), measures.declared(plugin)
         self._instance = plugin(setup, params.decode(self._params, order["params"])) if self._params else plugin(setup)
+        if plugin.save is Plugin.save:
+            _describe.check_kept(self._instance)
         built: dict[str, Any] = {}
         if isinstance(self._instance, Environment):
             built["stages"] = self._instance.stages()
@@ -99,7 +113,10 @@ class Session:
 
     def events(self, r: Reader) -> None:
         for fields in _wire.EVENT.iter_unpack(r.blob()):
+            own = len(self._roster._own)
             self._roster._apply(Event(*fields))
+            if len(self._roster._own) > own:
+                raise RuntimeError("it spawned or killed on hearing of a birth or a death; do that in act or advance")
 
     def roster(self, r: Reader) -> None:
         self._roster._restore(r.blob())
@@ -109,6 +126,7 @@ class Session:
 
     def close(self, r: Reader) -> None:
         self._instance.close()
+        self._release()  # before the reply, after which the process may be ended
 
     def measure(self, r: Reader) -> bytes:
         about, slots, count = self._measures[r.word()], r.array(np.int32), r.word()
@@ -153,8 +171,13 @@ class Session:
         return _wire.array(self._instance.pick(Tick(r.word(), r.key()), r.word()), np.int32)
 
     def footprints(self, r: Reader) -> bytes:
-        batch, _reads, _writes = self._batch(r), r.word(), r.word()
-        return _wire.array(np.concatenate(self._instance.footprints(batch), axis=None), np.int32)
+        batch, sizes = self._batch(r), (r.word(), r.word())
+        reads, writes = map(np.asarray, self._instance.footprints(batch))
+        for what, places, size in zip(("reads", "writes"), (reads, writes), sizes, strict=True):
+            if places.size != size or (places.ndim > 1 and size and len(places) != len(batch)):
+                need = len(batch), size // len(batch)
+                raise ValueError(f"wrong shape: the {what} have the shape {places.shape}, where {need} is needed")
+        return _wire.array(np.concatenate((reads, writes), axis=None), np.int32)
 
     def begin(self, r: Reader) -> None:
         self._instance.begin(batch := self._batch(r), r.rows(len(batch)))
@@ -200,6 +223,9 @@ class Session:
             return _json.result(ask(self._channel, Op.LAB_RESULT, _wire.word(run)).json() or {})
 
         return _wire.as_json(self._instance.summarize(r.word(), read))
+
+
+_HANDLERS = {op.value: getattr(Session, op.name.lower(), None) for op in Op}
 
 
 def _failure(error: BaseException) -> dict[str, Any]:

@@ -58,8 +58,9 @@ def rows(numbers: ArrayLike | None) -> bytes:
     """An array's first dimension counts its rows, so a vector is one column."""
     if numbers is None:
         raise TypeError("the method must return an array, and returned None")
-    matrix = np.atleast_1d(np.asarray(numbers, np.float32))
-    return word(matrix.size // max(len(matrix), 1)) + blob(matrix.tobytes())
+    matrix = np.ascontiguousarray(numbers, np.float32)
+    width, size = matrix.size // max(len(matrix), 1), matrix.nbytes
+    return b"".join((word(width), word(size), matrix.data, bytes(-size % 8)))
 
 
 def lists(items: Sequence[bytes], size: int = 1) -> bytes:

@@ -26,6 +26,11 @@ class Port:
     max: float = UNBOUNDED
     encoding: str = ""
 
+    def __post_init__(self) -> None:
+        # JSON has no infinity.
+        object.__setattr__(self, "min", max(float(self.min), -UNBOUNDED))
+        object.__setattr__(self, "max", min(float(self.max), UNBOUNDED))
+
     @property
     def size(self) -> int:
         """How many numbers it holds."""

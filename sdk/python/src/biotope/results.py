@@ -19,7 +19,7 @@ class Value:
 
 @dataclass
 class Table:
-    """A row an observation and a column a variable. NaN is an empty cell. With a title it is shown in the report."""
+    """A row an observation and a column a variable. NaN or None is an empty cell. With a title it is in the report."""
 
     name: str
     columns: Mapping[str, ArrayLike]

@@ -52,8 +52,10 @@ class Plugin:
             old, value = getattr(self, name), np.load(saved, allow_pickle=False)
             if isinstance(old, Column):
                 old[:] = value
-            else:
-                setattr(self, name, value if value.ndim or isinstance(old, np.ndarray) else value.item())
+            elif value.ndim or isinstance(old, np.ndarray):
+                setattr(self, name, value)
+            else:  # a number keeps its precision
+                setattr(self, name, value.item() if value.dtype in (bool, np.int64, np.float64) else value[()])
 
     def reconfigure(self, tick: Tick, params: Any) -> None:
         """Optional. Adopt new parameters before a step. Only live ones differ."""
@@ -177,6 +179,7 @@ class Analysis(Plugin, abc.ABC):
 
     values: ClassVar[Sequence[Value]] = ()
     keep: ClassVar[Sequence[str] | None] = ()
+    """An analysis is taken to carry nothing from call to call, unless this names something."""
 
     needs_probe: ClassVar[bool] = False
     """Whether it records or lesions units, so that a brain without a probe is refused before the run."""

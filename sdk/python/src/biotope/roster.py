@@ -112,6 +112,9 @@ class Roster:
         """Have `call` get every change, after it is made."""
         self._watchers.append(call)
 
+    def _forget_callbacks(self) -> None:
+        self._on_death, self._watchers = [], []
+
     def _change(self, event: Event) -> None:
         self._apply(event)
         self._own.append(event)
