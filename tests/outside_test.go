@@ -160,26 +160,34 @@ func TestEveryBuiltInPluginPassesItsChecks(t *testing.T) {
 }
 
 // BenchmarkOutside steps two worlds by turns, one with its brain in another process, and reports the
-// ratio of their times. The targets are 2.5 for foraging and 1.2 for the vocal study.
+// median times and their ratio. The targets are 2.5 for foraging and 1.2 for the vocal study.
 func BenchmarkOutside(b *testing.B) {
-	for _, study := range []string{"foraging", "vocal"} {
-		b.Run(study, func(b *testing.B) {
+	for _, study := range []struct {
+		name  string
+		steps int // in a turn
+	}{{"foraging", 300}, {"vocal", 30}} {
+		b.Run(study.name, func(b *testing.B) {
 			linked := slices.DeleteFunc(plugins.All(), func(p sdk.Plugin) bool { return p.Role == sdk.RoleBrain })
-			sc := resolve(b, "benchmarks/"+study)
+			sc := resolve(b, "benchmarks/"+study.name)
 			worlds := []*world.World{found(b, sc), found(b, served(b, sc, outside(b, linked, hosttest.Self(b, "all"))))}
-			var spent [2]time.Duration
+			var times [2][]time.Duration
 			for b.Loop() {
 				for i, w := range worlds {
-					start := time.Now()
-					for range 100 {
-						must(b, w.Step())
+					for range study.steps {
+						start := time.Now()
+						err := w.Step()
+						times[i] = append(times[i], time.Since(start))
+						must(b, err)
 					}
-					spent[i] += time.Since(start)
 				}
 			}
-			b.ReportMetric(spent[0].Seconds()*1e4/float64(b.N), "in-µs/step")
-			b.ReportMetric(spent[1].Seconds()*1e4/float64(b.N), "out-µs/step")
-			b.ReportMetric(float64(spent[1])/float64(spent[0]), "out/in")
+			median := func(i int) float64 {
+				slices.Sort(times[i])
+				return times[i][len(times[i])/2].Seconds() * 1e6
+			}
+			b.ReportMetric(median(0), "in-µs/step")
+			b.ReportMetric(median(1), "out-µs/step")
+			b.ReportMetric(median(1)/median(0), "out/in")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

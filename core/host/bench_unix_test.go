@@ -85,6 +85,7 @@ func startThink(b *testing.B, language string, options host.Options) func() {
 // reports the medians. The targets: go/bare at most 2, and python under 150 µs.
 func BenchmarkBatch(b *testing.B) {
 	names := []string{"bare", "go", "python", "go-stream", "python-stream"}
+	counts := []int{100, 100, 100, 5, 5} // in a turn; Windows's transport is far slower
 	trips := []func(){
 		startBareEcho(b), startThink(b, "go", host.Options{}), startThink(b, "python", host.Options{}),
 		startThink(b, "go", host.Options{}.Portable()), startThink(b, "python", host.Options{}.Portable()),
@@ -92,7 +93,7 @@ func BenchmarkBatch(b *testing.B) {
 	times := make([][]time.Duration, len(trips))
 	for b.Loop() {
 		for i, trip := range trips {
-			for range 100 {
+			for range counts[i] {
 				start := time.Now()
 				trip()
 				times[i] = append(times[i], time.Since(start))
