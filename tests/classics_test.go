@@ -253,8 +253,12 @@ func TestSIRRecoversAtItsRate(t *testing.T) {
 }
 
 func TestClassicsGoOnAlikeAfterARestoreAndOnAnyCPU(t *testing.T) {
-	for _, name := range []string{"schelling", "flocking", "wolf-sheep", "wolf-sheep-evolved", "sir"} {
-		sc := resolve(t, name)
+	for name, sets := range map[string][]string{
+		"schelling": nil, "wolf-sheep": nil, "wolf-sheep-evolved": nil, "sir": nil,
+		// The plane's buckets are cut for the sight that it was built with.
+		"flocking": {`change=[{at = 2, set = {"environment.sight" = 20}}]`},
+	} {
+		sc := resolve(t, name, sets...)
 		save := func(w *world.World) (world.Saved, []byte) {
 			var data bytes.Buffer
 			index, err := w.Save(&data)

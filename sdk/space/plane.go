@@ -105,7 +105,7 @@ func (p *Plane) Size() Vec { return p.size }
 // Has reports whether an agent is on the plane.
 func (p *Plane) Has(s agent.Slot) bool { return uint(s) < uint(len(p.seats)) && p.seats[s].bucket >= 0 }
 
-// Where returns the position of an agent that is on the plane.
+// Where returns the position of an agent that is on the plane. The dead have none.
 func (p *Plane) Where(s agent.Slot) Vec { return p.seats[s].at }
 
 // RandomPoint returns a uniformly random position.
@@ -217,6 +217,7 @@ func (p *Plane) State(a *state.Archive) {
 	}
 	capacity := p.capacity
 	state.Value(a, &capacity)
+	state.Value(a, &p.reach) // it shapes the buckets, and may come from a parameter that has since changed
 	state.Slice(a, &slots)
 	if state.Slice(a, &points); !a.Restoring() {
 		return

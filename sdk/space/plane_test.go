@@ -149,3 +149,17 @@ func TestATinyStepOverTheRimStaysOnTheTorus(t *testing.T) {
 		t.Errorf("got %v, want the origin", p.Where(s))
 	}
 }
+
+func TestTheDeadHaveNoNeighbors(t *testing.T) {
+	for _, edges := range []space.Edges{space.Walls, space.Torus} {
+		roster := agent.NewRoster(1)
+		p := must(space.NewPlane(roster, 10, 10, edges, 1))
+		for range 3 {
+			p.Place(roster.Add(0, agent.Orphan), space.Vec{})
+		}
+		roster.Kill(0)
+		if found := append(slices.Collect(p.Around(0, 5)), p.Nearest(0, 1)...); len(found) > 0 {
+			t.Errorf("%s: found %v", edges, found)
+		}
+	}
+}

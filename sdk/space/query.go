@@ -17,6 +17,7 @@ func (p *Plane) Within(at Vec, radius float64) iter.Seq[Neighbor] {
 }
 
 // Around yields the other agents at most a radius from one that is on the plane, on the terms of Within.
+// Around the dead it finds nobody.
 func (p *Plane) Around(s agent.Slot, radius float64) iter.Seq[Neighbor] {
 	return p.search(p.Where(s), radius, s)
 }
@@ -24,6 +25,9 @@ func (p *Plane) Around(s agent.Slot, radius float64) iter.Seq[Neighbor] {
 // Nearest returns the k other agents nearest to one that is on the plane, or all if there are fewer.
 // The nearest comes first, and of two equally near the elder. The list is good until the next such query.
 func (p *Plane) Nearest(s agent.Slot, k int) []Neighbor {
+	if !p.Has(s) {
+		return nil
+	}
 	return p.closest(p.Where(s), min(k, p.population-1), s)
 }
 
@@ -74,7 +78,7 @@ func (p *Plane) search(at Vec, radius float64, except agent.Slot) iter.Seq[Neigh
 // sift returns the slots of all within a radius, and of a few just beyond it. It also reports whether
 // the circle crosses the rim of a torus.
 func (p *Plane) sift(at Vec, radius float64, except agent.Slot) (slots []int32, atRim bool) {
-	if !(radius >= 0) {
+	if !(radius >= 0 && at.X >= 0) { // either may be NaN
 		return nil, false
 	}
 	const rounding = 4 // of a coarse distance: under 2 on each axis, and 1 of the radius
