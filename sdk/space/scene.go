@@ -3,6 +3,7 @@ package space
 import (
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/figure"
+	"github.com/biotope/biotope/sdk/rng"
 )
 
 // A picture shows a sample of a big world, so that a replay stays small.
@@ -31,16 +32,22 @@ func (p *Plane) Scene(series ...figure.Series) []figure.Panel {
 }
 
 // Paint pictures a value of each cell, coloured from least to greatest. Of a grid over 256 cells across,
-// it takes evenly spaced ones.
+// it takes one from each block, from a place that differs from block to block: evenly spaced ones would
+// show a fine pattern as a coarse one, or as none.
 func (g *Grid) Paint(label string, least, greatest float64, value func(Cell) float64) *figure.Cells {
 	width, height := min(g.width, mostCellsAcross), min(g.height, mostCellsAcross)
 	cells := &figure.Cells{
 		Width: width, Values: make([]float64, 0, width*height), Label: label, Min: least, Max: greatest,
 		X0: -0.5, X1: float64(g.width) - 0.5, Y0: -0.5, Y1: float64(g.height) - 0.5,
 	}
+	r := rng.Key(0).Stream() // the same places in every frame
+	pick := func(block, blocks, length int) int {
+		first, next := block*length/blocks, (block+1)*length/blocks
+		return first + r.IntN(next-first)
+	}
 	for y := range height {
 		for x := range width {
-			cells.Values = append(cells.Values, value(g.Cell(x*g.width/width, y*g.height/height)))
+			cells.Values = append(cells.Values, value(g.Cell(pick(x, width, g.width), pick(y, height, g.height))))
 		}
 	}
 	return cells
@@ -58,13 +65,14 @@ func (g *SingleGrid) PaintGroups() *figure.Cells {
 	return cells
 }
 
-// Marks returns a point for each living agent of a group, or of agent.All, that locate finds; of over
-// 5,000, for a sample by id. If heading is not nil, it gives each point a direction.
+// Marks returns a point for each living agent of a group, or of agent.All, that locate finds. If the
+// roster has over 5,000, it takes a sample by id, the same share of every group. If heading is not nil,
+// it gives each point a direction.
 func Marks(roster *agent.Roster, name string, group agent.Group,
 	locate func(agent.Slot) (Vec, bool), heading func(agent.Slot) Vec,
 ) figure.Series {
 	series := figure.Series{Mark: figure.Points, Name: name}
-	stride := agent.ID((roster.Count(group)-1)/mostMarks + 1)
+	stride := agent.ID((roster.Count(agent.All)-1)/mostMarks + 1)
 	for s := range roster.Living(group) {
 		at, ok := locate(s)
 		if !ok || roster.ID(s)%stride != 0 {

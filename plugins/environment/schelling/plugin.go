@@ -54,4 +54,10 @@ func (t *Town) Reconfigure(_ sdk.Tick, p Params) error {
 }
 
 // Scene colours each cell by its holder's group.
-func (t *Town) Scene() ([]figure.Panel, error) { return t.grid.Scene(t.grid.PaintGroups()), nil }
+func (t *Town) Scene() ([]figure.Panel, error) {
+	legend := make([]figure.Series, len(t.groups))
+	for g, group := range t.groups {
+		legend[g] = figure.Series{Mark: figure.Points, Name: group.Name}
+	}
+	return t.grid.Scene(t.grid.PaintGroups(), legend...), nil
+}

@@ -12,6 +12,7 @@ import (
 type Town struct {
 	Params
 	roster *agent.Roster
+	groups []sdk.Group
 	grid   *space.SingleGrid
 	block  *space.Neighborhood
 	happy  *agent.Column[bool]
@@ -26,7 +27,7 @@ func New(s sdk.Setup, p Params) (*Town, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Town{p, s.Roster, grid, grid.Moore(p.Radius), agent.NewColumn[bool](s.Roster)}, nil
+	return &Town{p, s.Roster, s.Groups, grid, grid.Moore(p.Radius), agent.NewColumn[bool](s.Roster)}, nil
 }
 
 // Stages has one stage, for everyone.
