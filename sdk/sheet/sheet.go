@@ -99,7 +99,8 @@ func (s *Sheet) decode(data []byte) (string, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return "", fmt.Errorf(`%s: the file is not Unicode text; save it as "CSV UTF-8"`, s.Path)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	// Joined files have a byte-order mark at each seam.
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "").Replace(string(data)), nil
 }
 
 // nextRow returns the next row that holds anything, and io.EOF after the last.
@@ -182,7 +183,7 @@ func (s *Sheet) readRows(text string, names []string) error {
 				return s.Errorf(row, "cell %d holds %.60q, but the header on line %d has no name for it", i+1, cell, s.Header.Line)
 			}
 		}
-		if !slices.Equal(kept, s.Header.Cells) { // joined files repeat their header
+		if !slices.EqualFunc(kept, s.Header.Cells, strings.EqualFold) { // joined files repeat their header
 			s.Rows = append(s.Rows, Row{row.Line, kept})
 		}
 	}

@@ -47,7 +47,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		"quoted commas":   `"name", "size"` + "\n" + `ø,"0,5"` + "\n" + `b,"-1,234"`,
 		"titles":          "Sizes of 5\" pots, May, by name\n,\nSize\n\n" + clean,
 		"loose":           ", SIZE , Name,\n,,,\n# a note\n, 0.5 , ø\n\n,-1.234,b,,\n",
-		"joined":          "name,size\nø,0.5\nname,size\nb,-1.234\n",
+		"joined":          "name,size\nø,0.5\n\ufeffName,Size\nb,-1.234\n",
 	} {
 		if got := read(text); got != "ø=0.5 b=-1.234 " {
 			t.Errorf("%s: got %s", form, got)
