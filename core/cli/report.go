@@ -15,7 +15,20 @@ import (
 )
 
 // writeReport draws a finished folder's figures and report.html.
-func writeReport(dir string) error { return report.Write(dir) }
+func writeReport(dir string) error {
+	written, err := report.Write(dir, chart.SVG)
+	return errors.Join(append(written.LeftOut, err)...)
+}
+
+// drawReport draws a finished folder's figures and report.html. A figure that a plugin got wrong does
+// not undo the run, so it is only a warning.
+func drawReport(dir string, warn func(string)) error {
+	written, err := report.Write(dir, chart.SVG)
+	for _, problem := range written.LeftOut {
+		warn(fmt.Sprintf("left out of %s: %v", filepath.Join(dir, report.File), problem))
+	}
+	return err
+}
 
 func (a *app) reportCommand() *cobra.Command {
 	var format string
@@ -36,11 +49,11 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			figures, err := report.WriteAs(dir, chart.Format(format))
-			if err := errors.Join(err, folder.Close()); err != nil {
+			written, err := report.Write(dir, chart.Format(format))
+			if err := errors.Join(append(written.LeftOut, err, folder.Close())...); err != nil {
 				return failed(err)
 			}
-			fmt.Fprintf(a.out, "Figures: %s (%d)\nReport: %s\n", folder.Path("figures/*."+format), figures, folder.Path(report.File))
+			fmt.Fprintf(a.out, "Figures: %s (%d)\nReport: %s\n", folder.Path("figures/*."+format), written.Figures, folder.Path(report.File))
 			return nil
 		},
 	}

@@ -14,7 +14,9 @@ import (
 // methods are the facts of a resolved scenario that methods.html sets out in the order of the ODD protocol.
 type methods struct {
 	Seed, Steps, Replicates int64
-	Paired                  bool
+	Paired, StepsVary       bool
+	Pooled                  bool // the scenario is of several runs
+	Designs                 bool // a file sets some parameters, and only it says which
 	Schedule                string
 	Parent                  string
 	Entities                []entity
@@ -24,11 +26,14 @@ type methods struct {
 	Sweep, Stops, Records   []string
 	Inputs, Changes         []string
 	Citations               []string
+
+	swept []string // paths
 }
 
 type entity struct {
 	Name, Brain, Saved string
 	Count              int64
+	CountVaries        bool
 }
 
 type stage struct {
@@ -56,7 +61,7 @@ type variable struct {
 var schedules = map[string]string{
 	"random":       "one at a time, in a fresh random order, each seeing what those before it did",
 	"fixed":        "one at a time, from the oldest to the youngest, each seeing what those before it did",
-	"simultaneous": "all on the same view of the world",
+	"simultaneous": "all on the same view of the world, and their actions are carried out in a fresh random order",
 	"by-group":     "group after group, in a fresh random order within each",
 }
 
@@ -66,10 +71,17 @@ func describe(f *record.Findings) methods {
 		Seed: sc.Get("seed").Int, Steps: sc.Get("steps").Int, Replicates: sc.Get("replicates").Int, Paired: sc.Get("paired").Bool,
 		Schedule: schedules[sc.Get("schedule").Text], Parent: sc.Get("from").Text,
 		Sweep: settings(sc.Get("sweep")), Changes: describeChanges(f.Changes),
+		Designs: sc.Get("sweep", "designs").Text != "", swept: sweptPaths(sc.Get("sweep")),
+	}
+	m.StepsVary, m.Pooled = m.varies("steps"), m.Replicates > 1 || len(m.Sweep) > 0
+	if sc.Get("schedule").Text == "simultaneous" && !slices.ContainsFunc(f.Stages, sdk.Stage.HasPorts) {
+		m.Schedule = schedules["random"] // nobody observes, and the environment takes its agents in turn
 	}
 	for i, name := range sc.Get("agents").Keys {
 		group := sc.Get("agents").Items[i]
-		m.Entities = append(m.Entities, entity{name, group.Get("brain", "plugin").Text, group.Get("from").Text, group.Get("count").Int})
+		m.Entities = append(m.Entities, entity{
+			name, group.Get("brain", "plugin").Text, group.Get("from").Text, group.Get("count").Int, m.varies("agents." + name + ".count"),
+		})
 	}
 	for _, s := range f.Stages {
 		m.Stages = append(m.Stages, stage{s, members(s, f.Groups), ports(s.Observations), ports(s.Actions)})
@@ -89,11 +101,27 @@ func describe(f *record.Findings) methods {
 	return m
 }
 
+// sweptPaths lists the keys of a sweep, with those of its zips and its hypercube.
+func sweptPaths(sweep param.Value) []string {
+	paths := slices.Concat(sweep.Keys, sweep.Get("hypercube").Keys, sweep.Get("zip").Keys)
+	if sweep.Get("zip").Kind != param.Table {
+		for _, zip := range sweep.Get("zip").Items {
+			paths = append(paths, zip.Keys...)
+		}
+	}
+	return paths
+}
+
+// varies reports whether the sweep sets a path, or a table that holds it.
+func (m *methods) varies(path string) bool {
+	return slices.ContainsFunc(m.swept, func(swept string) bool { return strings.HasPrefix(path+".", swept+".") })
+}
+
 func (m *methods) addPlugin(p record.Plugin, sc param.Value) {
 	s := submodel{p, parameters(p.Info.Params, sc.Get(strings.Split(p.Path, ".")...), "")}
 	for i, each := range s.Parameters {
 		path := p.Path + "." + each.Name
-		if slices.ContainsFunc(m.Sweep, func(setting string) bool { return strings.HasPrefix(setting, path+" = ") }) {
+		if m.varies(path) {
 			s.Parameters[i].Value, s.Parameters[i].Changed = "varied", true
 		} else if each.Type == param.TypePath && each.Value != `""` {
 			m.Inputs = append(m.Inputs, path+" = "+each.Value)

@@ -4,7 +4,6 @@ package report
 
 import (
 	_ "embed" // for the page
-	"errors"
 	"fmt"
 	"html/template"
 	"io"
@@ -39,23 +38,23 @@ var (
 	})
 )
 
-// Write draws figures/*.svg and report.html in a finished folder, which the caller holds.
-func Write(dir string) error {
-	_, err := WriteAs(dir, chart.SVG)
-	return err
+// Written says what went into a report.
+type Written struct {
+	Figures int
+	LeftOut []error // a part that cannot be drawn costs the report nothing else, and the page names it
 }
 
-// WriteAs is Write, and also draws each figure in another format. It returns how many figures there
-// are. One that cannot be drawn is an error, but costs the report nothing else.
-func WriteAs(dir string, format chart.Format) (figures int, err error) {
+// Write draws figures/*.svg and report.html in a finished folder, which the caller holds. With
+// another format than SVG, it draws each figure in that too.
+func Write(dir string, format chart.Format) (Written, error) {
 	found, err := record.ReadFindings(dir)
 	if err != nil {
-		return 0, err
+		return Written{}, err
 	}
 	w := writer{folder: &record.Folder{Dir: dir}, format: format, found: found}
 	content := w.page()
 	err = w.folder.Write(File, func(out io.Writer) error { return layout().Execute(out, content) })
-	return w.figures, errors.Join(append(w.problems, err)...)
+	return Written{w.figures, w.problems}, err
 }
 
 // A writer gathers a page, and writes its figures on the way.

@@ -1,11 +1,15 @@
 package report
 
 import (
+	"errors"
+	"math"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/biotope/biotope/core/record"
+	"github.com/biotope/biotope/core/report/chart"
+	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/figure"
 	"github.com/biotope/biotope/sdk/table"
@@ -18,12 +22,15 @@ func written(t *testing.T, found record.Findings) (string, error) {
 	if err := folder.WriteFindings(&found); err != nil {
 		t.Fatal(err)
 	}
-	drawing := Write(folder.Dir)
+	report, err := Write(folder.Dir, chart.SVG)
+	if err != nil {
+		t.Fatal(err)
+	}
 	text, err := os.ReadFile(folder.Path(File))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(text), drawing
+	return string(text), errors.Join(report.LeftOut...)
 }
 
 func line(name, xLabel string) figure.Figure {
@@ -74,6 +81,40 @@ func TestABadFigureCostsOnlyItself(t *testing.T) {
 	}}}})
 	if err == nil || strings.Count(text, "Left out of this report") != 2 || strings.Count(text, "<svg") != 1 {
 		t.Errorf("error %v, and %d figures", err, strings.Count(text, "<svg"))
+	}
+}
+
+func TestARuleOrARangeMayBeMissing(t *testing.T) {
+	odd := line("odd", "")
+	p := &odd.Panels[0]
+	p.Rules, p.Y.Max = []figure.Rule{{At: table.Missing}, {At: 0.5}}, math.Inf(1)
+	p.Cells = &figure.Cells{Width: 1, Values: table.Numbers{1}, Min: table.Missing, X1: table.Missing}
+	text, err := written(t, record.Findings{Results: []sdk.NamedResult{{Name: "test", Result: sdk.Result{Figures: []figure.Figure{odd}}}}})
+	if rules := strings.Count(text, "stroke-dasharray"); err != nil || rules != 1 {
+		t.Errorf("error %v, and %d rules", err, rules)
+	}
+}
+
+func TestMethodsGiveNoOneValueToWhatIsSwept(t *testing.T) {
+	src, err := scenario.Read(strings.NewReader(`
+steps = 77
+schedule = "simultaneous"
+agents = { blue.count = 1234, red.count = 56 }
+[sweep]
+steps = [10, 20]
+hypercube = { samples = 5, "agents.blue.count" = { from = 1, to = 9 } }
+`), "test.toml", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := written(t, record.Findings{Scenario: src.Tree, Stages: []sdk.Stage{{Name: "settle"}}})
+	for phrase, want := range map[string]bool{
+		"1,234": false, "77 steps": false, "starts with 56 agents": true,
+		"same view": false, // with no ports, nobody observes before acting
+	} {
+		if strings.Contains(text, phrase) != want {
+			t.Errorf("%q is there: %v", phrase, !want)
+		}
 	}
 }
 

@@ -48,7 +48,11 @@ func overTime(dir string, found *record.Findings, series record.Series) (figure.
 		if lo, hi := extent(p.Series, func(s figure.Series) []float64 { return s.Y }); lo < hi && len(f.Panels) < chart.MaxPanels {
 			f.Panels = append(f.Panels, p)
 		} else if lo == hi && sampled(p.Series[0]) > 1 {
-			constants = append(constants, p.Title+" = "+number(lo))
+			constant := p.Title + " = " + number(lo)
+			if len(p.Series) > 1 {
+				constant += " in each group"
+			}
+			constants = append(constants, constant)
 		}
 	}
 	if len(constants) > 0 {

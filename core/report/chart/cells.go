@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/biotope/biotope/sdk/figure"
+	"github.com/biotope/biotope/sdk/rng"
 )
 
 // A grid is cells with their extent and the range of their colours settled.
@@ -19,7 +20,7 @@ type grid struct {
 	ticks  []tick
 }
 
-// finest is the most cells drawn along a side. A finer grid is sampled.
+// finest is the most cells drawn along a side. A finer grid is drawn in blocks.
 const finest = 256
 
 // newGrid returns nil if there are no cells.
@@ -73,6 +74,25 @@ func (g *grid) shade(value float64) int {
 	return blank
 }
 
+// shadeOfBlock returns the shade of the mean of the cells from column i and row j on. Categories have no
+// mean, so one cell stands for the block; its place varies, or fine stripes would look plain.
+func (g *grid) shadeOfBlock(i, j, across, up int) int {
+	across, up = min(across, g.Width-i), min(up, g.height-j)
+	if g.Scale == figure.Categorical {
+		r := rng.Key(0).With(uint64(j*g.Width + i)).Stream()
+		return g.shade(g.Values[(j+r.IntN(up))*g.Width+i+r.IntN(across)])
+	}
+	var sum, n float64
+	for row := j; row < j+up; row++ {
+		for _, value := range g.Values[row*g.Width+i:][:across] {
+			if drawable(value) {
+				sum, n = sum+value, n+1
+			}
+		}
+	}
+	return g.shade(sum / n)
+}
+
 // span returns where the columns from i0 up to i1 and the rows from j0 up to j1 lie on the sheet.
 func (g *grid) span(p *panel, i0, j0, i1, j1 int) (vg.Rectangle, bool) {
 	corner := func(i, j int) (vg.Point, bool) {
@@ -108,10 +128,9 @@ func (g *grid) draw(out surface, p *panel) {
 	tiles := make([][]vg.Rectangle, len(g.colors))
 	across, up := (g.Width+finest-1)/finest, (g.height+finest-1)/finest
 	for j := 0; j < g.height; j += up {
-		row := g.Values[j*g.Width : (j+1)*g.Width]
 		for from, to := 0, 0; from < g.Width; from = to {
-			shade := g.shade(row[from])
-			for to < g.Width && g.shade(row[to]) == shade {
+			shade := g.shadeOfBlock(from, j, across, up)
+			for to < g.Width && g.shadeOfBlock(to, j, across, up) == shade {
 				to += across
 			}
 			if tile, ok := g.span(p, from, j, min(to, g.Width), min(j+up, g.height)); ok && shade != blank {

@@ -1,4 +1,4 @@
-// Package chart draws figure descriptions as SVG, PDF and PNG. It imports sdk/figure, and takes its
+// Package chart draws figure descriptions as SVG, PDF and PNG. It knows nothing of runs, and takes its
 // geometry, font metrics, clipping and raster canvas from gonum/plot.
 package chart
 

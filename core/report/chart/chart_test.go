@@ -141,6 +141,23 @@ func TestCellsRunFromTheLeastY(t *testing.T) {
 	}
 }
 
+func TestFineStripesAreDrawnAsTheirMean(t *testing.T) {
+	r, _ := record(figure.Panel{Cells: &figure.Cells{Width: 2 * finest, Values: slices.Repeat(table.Numbers{0, 1}, finest)}})
+	// Each shade has one tile in the colour bar.
+	if middle, least := len(r.boxes[sequential[shades/2]]), len(r.boxes[sequential[0]]); middle != 2 || least != 1 {
+		t.Errorf("%d tiles are of the middle shade, and %d of the least", middle, least)
+	}
+}
+
+func TestALogAxisOfNumbersThatBarelyDifferHasTicks(t *testing.T) {
+	for _, ys := range []table.Numbers{{1, math.Nextafter(1, 0)}, {1, math.Nextafter(1, 2)}} {
+		_, s := record(figure.Panel{Y: figure.Axis{Log: true}, Series: []figure.Series{{Mark: figure.Points, X: table.Numbers{0, 1}, Y: ys}}})
+		if ticks := s.panels[0].yTicks; !slices.ContainsFunc(ticks, func(t tick) bool { return t.label == "1" }) {
+			t.Errorf("%v: the ticks are %v", ys, ticks)
+		}
+	}
+}
+
 func TestLabelsAvoidEachOtherAndLegendsTheData(t *testing.T) {
 	crowd := figure.Series{Mark: figure.Points, Name: "crowd"}
 	for i := range 12 {

@@ -57,7 +57,7 @@ func (s *scale) settle() {
 	switch span := s.hi - s.lo; {
 	case span < 0:
 		s.lo, s.hi = 0, 1
-	case span <= 1e-11*math.Abs(s.hi) || span < 1e-290:
+	case span <= 1e-11*math.Abs(s.hi) || span < 1e-290 || (s.Log && span < 1e-11): // only rounding tells the data apart
 		margin := math.Abs(s.hi) / 10
 		if !s.fractional || s.Log || margin < 1e-290 {
 			margin = max(margin, 1)

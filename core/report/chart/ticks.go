@@ -54,8 +54,9 @@ func (s *scale) ticks(length, spacing vg.Length) []tick {
 		if !s.fractional && !s.Log {
 			step = max(step, 1)
 		}
-		for i := math.Floor(lo / step); i <= math.Ceil(hi/step); i++ {
-			add(i*step, number(i*step, step, max(-lo, hi)))
+		for i := range int(most) + 3 { // the step is at least 1/most of the range
+			x := (math.Floor(lo/step) + float64(i)) * step
+			add(x, number(x, step, max(-lo, hi)))
 		}
 	}
 	return ticks

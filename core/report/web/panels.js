@@ -31,6 +31,7 @@ function tickLabel(x, reach) {
 class Scale {
   lo = Infinity;
   hi = -Infinity;
+  fractional = false; // some datum is not a whole number
 
   constructor(axis = {}) { this.axis = axis; }
 
@@ -40,6 +41,7 @@ class Scale {
     for (const value of values ?? []) {
       const x = this.linear(value);
       if (!Number.isFinite(x)) continue;
+      if (x % 1) this.fractional = true;
       if (x < this.lo) this.lo = x;
       if (x > this.hi) this.hi = x;
     }
@@ -73,9 +75,10 @@ class Scale {
   ticks(most) {
     const { hidden, names, log } = this.axis;
     if (hidden) return [];
-    if (names) return names.map((name, i) => [i, name]).filter(([i]) => i % Math.ceil(names.length / most) === 0);
+    if (names) return names.map((name, i) => [i, name]).filter(([i]) => i % Math.max(Math.ceil(names.length / most), 1) === 0);
     const rough = (this.hi - this.lo) / Math.max(most, 4), power = 10 ** Math.floor(Math.log10(rough));
-    const step = Math.max(power * ([1, 2, 5].find(m => m * power >= rough) ?? 10), log ? 1 : 0);
+    const whole = log || (!this.fractional && this.hi - this.lo >= 1 && !(this.axis.min || this.axis.max));
+    const step = Math.max(power * ([1, 2, 5].find(m => m * power >= rough) ?? 10), whole ? 1 : 0);
     const ticks = [];
     for (let i = Math.ceil(this.lo / step - 1e-9); i <= this.hi / step + 1e-9; i++) {
       const x = log ? 10 ** (i * step) : i * step;
@@ -91,6 +94,13 @@ function extentOf(cells) {
 }
 
 function channels(css) { return [1, 3, 5].map(i => parseInt(css.slice(i, i + 2), 16)); }
+
+// aspectOf returns how many times wider than high a panel is. A map, whose axes are fixed and hidden,
+// keeps its proportions unless it is a mere strip.
+function aspectOf({ square, x, y } = {}) {
+  const [width, height] = [x, y].map(({ hidden, min = 0, max = 0 } = {}) => hidden ? max - min : 0);
+  return square ? 1 : width > 0 && height > 0 ? Math.min(Math.max(width / height, 1 / 4), 8) : undefined;
+}
 
 // A Plot is one panel, drawn on a canvas.
 class Plot {
@@ -269,13 +279,20 @@ class Plot {
     else this.write(label, x - 4, this.top + 8, "right");
   }
 
+  // zoom returns how much larger than usual marks are: larger on a large panel, but smaller in a crowd.
+  zoom() {
+    const points = this.series.reduce((sum, s) => sum + (s.mark === "points" && !(s.weight < 0) ? s.x.length : 0), 0);
+    const spacing = Math.sqrt(this.width * this.height / points);
+    return Math.min(Math.max(this.width / 380, 0.85), 1.5, Math.max(spacing / 13, 0.5));
+  }
+
   drawSeries(s) {
-    const c = this.context, weight = Math.sign(s.weight ?? 0) + 1, zoom = Math.min(Math.max(this.width / 380, 0.85), 1.5);
+    const c = this.context, weight = Math.sign(s.weight ?? 0) + 1, zoom = this.zoom();
     const look = {
       color: colorOf(s.color, this.panel.series.indexOf(s)),
       width: [1, 1.8, 3][weight], radius: [1.7, 3, 4.6][weight] * zoom,
     };
-    Object.assign(c, { fillStyle: look.color, globalAlpha: weight ? 1 : 0.4 });
+    Object.assign(c, { fillStyle: look.color, globalAlpha: weight ? 1 : s.mark === "edges" && s.x.length > 1000 ? 0.15 : 0.4 });
     const px = s.x.map(x => this.x.at(x)), py = s.y.map(y => this.y.at(y));
     const draw = { line: this.drawLine, points: this.drawPoints, bars: this.drawBars, arrows: this.drawArrows, edges: this.drawArrows };
     draw[s.mark]?.call(this, s, px, py, look);
@@ -382,6 +399,7 @@ class Gallery {
     while (frames.length > panels.length) this.host.lastChild.remove();
     while (frames.length < panels.length) this.host.append(this.frame(frames.length));
     panels.forEach((panel, i) => {
+      frames[i].style.setProperty("--aspect", aspectOf(panel) ?? "");
       frames[i].classList.toggle("square", Boolean(panel.square));
       frames[i].classList.toggle("keyed", Boolean(panel.cells?.label && panel.cells.scale !== "categorical"));
       frames[i].classList.toggle("pickable", Boolean(this.onPick && panel.series?.some(s => s.ids)));
@@ -414,5 +432,5 @@ class Gallery {
 function arrange(host, panels) {
   const columns = Math.min(Math.ceil(Math.sqrt(panels.length)), 5) || 1, rows = Math.ceil(panels.length / columns) || 1;
   host.style.setProperty("--columns", columns);
-  host.style.setProperty("--shape", (panels[0]?.square ? 1.05 : 1.6) * columns / rows);
+  host.style.setProperty("--shape", 1.05 * (aspectOf(panels[0]) ?? 1.5) * columns / rows);
 }
