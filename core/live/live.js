@@ -60,6 +60,9 @@ function showState(latest) {
   page.pause.disabled = page.speed.disabled = !state.may_control || !active;
   page.step.disabled = page.pause.disabled || !state.paused;
   page.pause.textContent = state.paused ? "Run" : "Pause";
+  if (![...page.speed.options].some(option => Number(option.value) === state.speed)) { // a script has set it
+    page.speed.add(new Option(`${rounded.format(state.speed)} steps/s`, state.speed));
+  }
   if (document.activeElement !== page.speed) page.speed.value = state.speed;
 
   const word = sweep && !active ? "ended" : status?.state ?? "starting";
@@ -144,11 +147,12 @@ async function refreshCharts() {
   for (const panel of (await ask("charts", { run })) ?? []) {
     const values = new Set(panel.series.flatMap(s => s.y).filter(y => y !== null));
     if (values.size > 1) moving.push(panel);
-    else if (values.size) constant.push(`${panel.title} = ${rounded.format(...values)}`);
+    else if (values.size) constant.push(`${panel.title} = ${rounded.format(...values)}${panel.series.length > 1 ? " in each group" : ""}`);
   }
   charted = reach;
   page.measures.hidden = !moving.length && !constant.length;
   page.constants.textContent = constant.length ? `Unchanged: ${constant.join(" · ")}` : "";
+  page.charts.classList.toggle("few", moving.length <= 6);
   charts.show(moving);
 }
 

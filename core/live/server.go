@@ -101,7 +101,9 @@ func (g guard) ours(header string) bool {
 	}
 	name = strings.ToLower(name)
 	_, notAddress := netip.ParseAddr(name)
-	return notAddress == nil || name == g.name || !strings.Contains(name, ".") || strings.HasSuffix(name, ".internal")
+	// Whoever shares the network can answer for a name without a dot, so on loopback only localhost is ours.
+	short := name == "localhost" || (g.token != "" && !strings.Contains(name, "."))
+	return notAddress == nil || name == g.name || short || strings.HasSuffix(name, ".internal")
 }
 
 func (g guard) protect(next http.Handler) http.Handler {

@@ -31,6 +31,8 @@ func TestWhoMayReadAndControl(t *testing.T) {
 		{"a site's name for this server", local, "GET http://site.example:9464/api/state", "", false},
 		{"the same, for metrics", public, "GET http://site.example:9464/metrics", "", false},
 		{"a site's name that starts as ours", local, "GET http://localhost.example/api/state", "", false},
+		{"a neighbour's short name for loopback", local, "GET http://printer:9464/api/state", "", false},
+		{"a short name off loopback", public, "GET http://node7:9464/metrics", "", true},
 		{"the page's controls", local, "POST http://127.0.0.1:9464/api/pace", "Sec-Fetch-Site: same-origin", true},
 		{"a script's", local, "POST http://127.0.0.1:9464/api/pace", "", true},
 		{"a form on another site", local, "POST http://127.0.0.1:9464/api/pace", "Sec-Fetch-Site: cross-site", false},

@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -119,6 +120,7 @@ func (c *camera) shoot(r *Run, w *world.World, inspect agent.ID, final bool) {
 		f.Note, _, _ = strings.Cut(err.Error(), "\n")
 	}
 	// Encoding is left to the first reader's goroutine.
+	detach(f.Panels)
 	f.encode = sync.OnceValues(func() ([]byte, error) {
 		defer func(began time.Time) { c.encoding.Store(int64(time.Since(began))) }(time.Now())
 		return json.Marshal(f)
@@ -129,6 +131,25 @@ func (c *camera) shoot(r *Run, w *world.World, inspect agent.ID, final bool) {
 	defer c.mu.Unlock()
 	close(c.next)
 	c.last, c.next = f, make(chan struct{})
+}
+
+// detach gives panels lists of their own. A plugin may have put its state in them, and goes on stepping.
+func detach(panels []figure.Panel) {
+	for i := range panels {
+		p := &panels[i]
+		p.Rules, p.Series, p.X.Names, p.Y.Names = slices.Clone(p.Rules), slices.Clone(p.Series), slices.Clone(p.X.Names), slices.Clone(p.Y.Names)
+		if p.Cells != nil {
+			p.Cells = new(*p.Cells)
+			p.Cells.Values = slices.Clone(p.Cells.Values)
+		}
+		for j := range p.Series {
+			s := &p.Series[j]
+			s.Labels, s.IDs = slices.Clone(s.Labels), slices.Clone(s.IDs)
+			for _, numbers := range []*table.Numbers{&s.X, &s.Y, &s.Low, &s.High, &s.DX, &s.DY} {
+				*numbers = slices.Clone(*numbers)
+			}
+		}
+	}
 }
 
 func inspectAgent(w *world.World, id agent.ID) (*inspection, error) {
@@ -156,10 +177,12 @@ func (in *inspection) fill(w *world.World, s agent.Slot) error {
 	if brain == nil || brain.Probe == nil {
 		return nil
 	}
-	return w.Call(brain, func() (err error) {
-		if in.Units, err = brain.Probe.Units(s); err != nil {
+	return w.Call(brain, func() error {
+		units, err := brain.Probe.Units(s)
+		if err != nil {
 			return err
 		}
+		in.Units = slices.Clone(units)
 		var activity sdk.Rows
 		activity.Resize(1, len(in.Units))
 		err = brain.Probe.Read(slots, activity)

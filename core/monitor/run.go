@@ -123,7 +123,10 @@ func (r *Run) hold(ctx context.Context, run *engine.Run) {
 			if wait <= 0 {
 				return
 			}
-			alarm = time.After(wait)
+			alarm, r.idled = time.After(wait), true
+			if last.Step != run.World.Now { // there is time to chart every step
+				r.publish(run, Running, "")
+			}
 		}
 		r.idled = true
 		r.camera.shootIfWanted(r, run.World, true)

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"bytes"
+	"encoding/json"
 	"io/fs"
 	"net"
 	"os"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/biotope/biotope/sdk/figure"
 )
 
 func TestMetricsFollowARun(t *testing.T) {
@@ -92,6 +95,19 @@ func TestAStalledViewerCostsOneFrame(t *testing.T) {
 	r.post("/api/pace", `{"speed": 200}`) // slow enough to draw every step for a viewer who asks
 	r.finish(func() {})
 	wantLines(t, r.get("/metrics"), `biotope_environment_scenes_total{group="",run="out"} 1`)
+}
+
+func TestASlowedRunChartsItsSteps(t *testing.T) {
+	t.Parallel()
+	r := serve(t, rowScenario(t))
+	r.post("/api/pace", `{"speed": 100}`)
+	r.finish(func() {})
+	var charts []figure.Panel
+	must(t, json.Unmarshal([]byte(r.get("/api/charts?run=out")), &charts))
+	// The half second has five snapshots by the clock. A busy machine may have to hurry through some steps.
+	if steps := charts[0].Series[0].X; len(steps) < 12 {
+		t.Errorf("of 50 steps, these are charted: %v", steps)
+	}
 }
 
 func TestABusyPortIsRefusedBeforeTheRun(t *testing.T) {

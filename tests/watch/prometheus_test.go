@@ -98,6 +98,18 @@ var studies = map[string][]string{
 	"vowels": {"steps=60"},
 }
 
+func TestShippedDashboardsAreCurrent(t *testing.T) {
+	t.Parallel()
+	for name := range studies {
+		file := "grafana/dashboards/" + name + ".json"
+		shipped, err := os.ReadFile(deploy + file)
+		must(t, err)
+		if strings.ReplaceAll(string(shipped), "\r", "") != succeed(t, "dashboard", name) {
+			t.Errorf("a dashboard is stale; run: runner dashboard %s > deploy/%s", name, file)
+		}
+	}
+}
+
 func TestEveryPanelGetsDataFromPrometheus(t *testing.T) {
 	t.Parallel()
 	server, gateway := installed.Program(t, "prometheus"), installed.Program(t, "prometheus-pushgateway", "pushgateway")
