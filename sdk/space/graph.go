@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/graph/simple"
 
@@ -97,8 +98,8 @@ func ReadGraph(path string) (*Graph, error) {
 	numbers := map[string]Cell{}
 	for _, row := range s.Rows {
 		for _, column := range [...]int{from, to} {
-			name := row.Cells[column]
-			if name == "" {
+			name := norm.NFC.String(row.Cells[column]) // an accent may be stored with its letter or after it
+			if row.Cells[column] = name; name == "" {
 				return nil, s.Errorf(row, "%s is empty; an edge needs two nodes, and a lone node its name twice", s.Header.Cells[column])
 			}
 			if _, ok := numbers[name]; !ok {

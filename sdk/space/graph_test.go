@@ -93,9 +93,10 @@ func TestEdgeLists(t *testing.T) {
 	for text, want := range map[string]string{
 		"source,target\n10,9\n9,10\n2,9\nx,x\n":         "2[1]9[0 3]x[]10[1]",
 		"Contacts\r\n\r\nWeight;To;From\r\n0,5;b;a\r\n": "a[1]b[0]",
-		"1,2\n2,3\n":               "edges.csv:1: no column is named source or from",
-		"source,target\n":          "edges.csv:1: no edge follows",
-		"source,target\n1,2\n3,\n": "edges.csv:3: target is empty",
+		"1,2\n2,3\n":                     "edges.csv:1: no column is named source or from",
+		"from,to\na,\u00eb\nb,e\u0308\n": "a[2]b[2]\u00eb[0 1]",
+		"source,target\n":                "edges.csv:1: no edge follows",
+		"source,target\n1,2\n3,\n":       "edges.csv:3: target is empty",
 	} {
 		path := filepath.Join(t.TempDir(), "edges.csv")
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {

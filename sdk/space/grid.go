@@ -3,7 +3,7 @@
 // A [Grid] or a [Graph] is geometry alone. A [SingleGrid], [MultiGrid], [Plane] or [Network] also knows
 // where the agents of a roster are: the dead leave it by themselves, and it is a state.Keeper. Every
 // query answers in an order that is the same on every CPU and after a resume. A space is not safe for
-// concurrent use. This package imports only the SDK's other packages and gonum.
+// concurrent use. This package imports only the SDK's other packages, gonum and x/text.
 package space
 
 import (
