@@ -152,7 +152,7 @@ async function refreshCharts() {
   charted = reach;
   page.measures.hidden = !moving.length && !constant.length;
   page.constants.textContent = constant.length ? `Unchanged: ${constant.join(" · ")}` : "";
-  page.charts.classList.toggle("few", moving.length <= 6);
+  page.charts.classList.toggle("few", moving.length <= 4);
   charts.show(moving);
 }
 
