@@ -98,7 +98,7 @@ func sameResults(t *testing.T, want, got string) {
 	read := func(dir string) map[string][]byte {
 		files := map[string][]byte{}
 		must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
-			if err == nil && !e.IsDir() && resultFile.MatchString(name) {
+			if err == nil && !e.IsDir() && resultFile.MatchString(name) && !strings.Contains(name, "earlier/") {
 				files[name], err = os.ReadFile(filepath.Join(dir, name))
 				if strings.HasSuffix(name, ".json") { // saved agents name their brain as the scenario did
 					files[name] = bytes.Replace(files[name], []byte(`"external/`), []byte(`"`), 1)

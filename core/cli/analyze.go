@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -47,7 +46,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 				if flags.out != "" {
 					return record.Create(flags.out)
 				}
-				return record.CreateNumbered(filepath.Join(args[0], "analyses") + string(filepath.Separator))
+				return record.CreateNumbered(filepath.Join(args[0], record.AnalysesDir) + string(filepath.Separator))
 			}
 			if m.Experiment == nil {
 				return a.execute(c.Context(), sc, &flags.executeFlags,
@@ -72,10 +71,8 @@ func (a *app) analyzeCommand() *cobra.Command {
 func analysisSource(dir string, m *record.Manifest, other []string) (src scenario.Source, err error) {
 	flags := scenarioFlags{from: dir, sets: []string{"output.final_checkpoint=false", "output.scenes=0"}}
 	if m.Experiment == nil {
-		checkpoint, err := record.ReadCheckpoint(dir, func(string) {})
-		if errors.Is(err, record.ErrNoCheckpoint) {
-			return src, fmt.Errorf("%w; make the run with output.final_checkpoint = true, or test its saved agents by their file", err)
-		} else if err != nil {
+		checkpoint, err := engine.LastCheckpoint(dir, m, func(string) {}) // the branch gives the warnings
+		if err != nil {
 			return src, err
 		}
 		flags.sets = append(flags.sets, "steps="+strconv.FormatInt(checkpoint.World.Step, 10))
@@ -83,10 +80,9 @@ func analysisSource(dir string, m *record.Manifest, other []string) (src scenari
 	if src, err = scenario.Open(filepath.Join(dir, record.ScenarioFile)); err != nil {
 		return src, err
 	}
+	src.Begun = true
 	if designs := src.Tree.Get("sweep", "designs"); designs.Text != "" {
-		if designs.Text, err = filepath.Abs(filepath.Join(dir, designs.Text)); err != nil {
-			return src, err
-		}
+		designs.Text = src.Absolute(designs)
 		src = src.With(designs, "sweep", "designs")
 	}
 	for _, name := range other {

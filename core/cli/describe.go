@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,9 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/biotope/biotope/core/reference"
-	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk"
-	"github.com/biotope/biotope/sdk/param"
 )
 
 func (a *app) pluginsCommand() *cobra.Command {
@@ -27,10 +24,8 @@ func (a *app) pluginsCommand() *cobra.Command {
 			if len(args) == 0 {
 				return failed(a.listPlugins())
 			}
-			plugin, err := a.catalog().Find(args[0])
-			if errors.Is(err, scenario.ErrNoPlugin) {
-				return errors.New(param.Unknown("plugin", args[0], a.pluginNames()))
-			} else if err != nil {
+			plugin, err := a.findPlugin(args[0])
+			if err != nil {
 				return err
 			}
 			return failed(a.describePlugin(plugin.Info))

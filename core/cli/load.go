@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -77,13 +78,19 @@ func openSource(name string) (scenario.Source, error) {
 	if err == nil && !info.IsDir() {
 		return scenario.Open(name)
 	}
-	if text, err := shippedText(name); err == nil {
-		return scenario.Read(bytes.NewReader(text), strings.TrimSuffix(name, ".toml")+".toml", "")
+	// NAME.toml is the user's own file, for which a shipped one must not stand in.
+	if text, err := scenarios.Files.ReadFile(name + ".toml"); err == nil {
+		return scenario.Read(bytes.NewReader(text), name+".toml", "")
 	}
 	switch {
 	case err == nil:
 		return scenario.Source{}, fmt.Errorf("%s is a folder; to repeat a run, name its %s", name, record.ScenarioFile)
 	case errors.Is(err, fs.ErrNotExist):
+		if _, err := os.Stat(name + ".toml"); err == nil {
+			return scenario.Source{}, fmt.Errorf("there is no file %s; write its whole name, %[1]s.toml", name)
+		} else if slices.Contains(shipped(), stem(name)) {
+			return scenario.Source{}, fmt.Errorf("there is no file %s; for the shipped scenario, write just %s", name, stem(name))
+		}
 		return scenario.Source{}, fmt.Errorf("there is no file %s: %s", name, param.Unknown("scenario", stem(name), shipped()))
 	}
 	return scenario.Source{}, err

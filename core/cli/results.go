@@ -43,7 +43,7 @@ func (a *app) show(f *record.Findings, dir string, check bool) error {
 	for _, note := range f.Notes {
 		fmt.Fprintf(out, "\n%s\n", printable(note))
 	}
-	fmt.Fprintf(out, "\nReport: %s\n", filepath.Join(dir, "report.html"))
+	fmt.Fprintf(out, "\nReport: %s\n", filepath.Join(dir, record.ReportFile))
 	if err := out.Flush(); err != nil {
 		return failed(err)
 	}

@@ -151,7 +151,13 @@ func (a *app) resume(ctx context.Context, dir string, more *extension, flags *ru
 			return a.resumeExperiment(ctx, folder, s, src, sc, flags)
 		case s.manifest.Status != record.Done || sc.Steps > s.sc.Steps:
 			return a.execute(ctx, sc, &flags.executeFlags,
-				func(options engine.Options) (*engine.Run, error) { return engine.Resume(sc, dir, options) },
+				func(options engine.Options) (*engine.Run, error) {
+					run, err := engine.Resume(sc, dir, options)
+					if err == nil && run.World.Now == 0 && s.manifest.Step > 0 {
+						options.Log(dir + " has no checkpoint, so it starts over")
+					}
+					return run, err
+				},
 				func() (*record.Folder, error) { return folder, nil })
 		}
 		fmt.Fprintf(a.log, "%s is already done; --steps or --replicates extends it\n", dir)

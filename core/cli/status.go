@@ -12,7 +12,6 @@ import (
 	"github.com/biotope/biotope/core/cluster"
 	"github.com/biotope/biotope/core/experiment"
 	"github.com/biotope/biotope/core/record"
-	"github.com/biotope/biotope/core/report"
 )
 
 // mostListed bounds the runs of each status that `status` names.
@@ -81,7 +80,7 @@ func (a *app) experimentStatus(dir string, m *record.Manifest) error {
 	jobs, _ := os.ReadFile(filepath.Join(dir, cluster.JobsFile)) // there is none unless it was submitted
 	switch {
 	case m.Status == record.Done && tally[record.Done] == plan.Runs():
-		fmt.Fprintf(out, "Pooled: %s\n", filepath.Join(dir, report.File))
+		fmt.Fprintf(out, "Pooled: %s\n", filepath.Join(dir, record.ReportFile))
 	case len(jobs) > 0:
 		fmt.Fprintf(out, "Slurm jobs: %s; if squeue no longer lists them, continue with: runner submit %s\n", strings.TrimSpace(string(jobs)), dir)
 	case !record.Busy(dir):

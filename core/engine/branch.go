@@ -1,11 +1,12 @@
 package engine
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
@@ -16,16 +17,19 @@ import (
 func (r *Run) branch() error {
 	r.parent = string(r.Scenario.From)
 	manifest, err := record.ReadManifest(r.parent)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no run in %s to branch from: it has no %s", r.parent, record.ManifestFile)
+	} else if err != nil {
 		return err
 	}
 	if manifest.Experiment != nil {
 		return fmt.Errorf("%s holds %d runs; name one of them, under its runs folder, or give replicates to branch from each", r.parent, manifest.Experiment.Runs)
 	}
-	if r.restored, err = record.ReadCheckpoint(r.parent, r.options.Log); errors.Is(err, record.ErrNoCheckpoint) {
-		return fmt.Errorf("%w; name one run, made with output.final_checkpoint = true", err)
-	} else if err != nil {
+	if r.restored, err = LastCheckpoint(r.parent, manifest, r.options.Log); err != nil {
 		return err
+	}
+	if manifest.Status != record.Done {
+		r.options.Log(fmt.Sprintf("%s is not done; this starts from its checkpoint at step %d", r.parent, r.restored.World.Step))
 	}
 	parent := &record.Parent{Dir: r.parent, Step: r.restored.World.Step, ScenarioHash: manifest.ScenarioHash}
 	if was := r.manifest.Parent; was != nil {
@@ -34,6 +38,11 @@ func (r *Run) branch() error {
 		}
 		return nil
 	}
+	parent.Changes = Marks(r.Scenario.Changes) // the best guess, if the parent never got to list its own
+	if found, err := record.ReadFindings(r.parent); err == nil {
+		parent.Changes = found.Changes
+	}
+	parent.Changes = slices.DeleteFunc(parent.Changes, func(c record.Change) bool { return c.At > parent.Step })
 	for _, old := range r.restored.World.Parts {
 		for _, u := range r.Scenario.Uses() {
 			if u.Path == old.Path && u.Plugin.Role != sdk.RoleAnalysis {
@@ -46,6 +55,18 @@ func (r *Run) branch() error {
 	return nil
 }
 
+// LastCheckpoint returns the checkpoint that a branch from a run starts with, or says how to get one.
+func LastCheckpoint(dir string, m *record.Manifest, warn func(string)) (*record.Checkpoint, error) {
+	checkpoint, err := record.ReadCheckpoint(dir, warn)
+	switch {
+	case !errors.Is(err, record.ErrNoCheckpoint):
+		return checkpoint, err
+	case m.Status != record.Done:
+		return nil, fmt.Errorf("%w yet; finish it with: runner resume %s", err, dir)
+	}
+	return nil, fmt.Errorf("%w; make the run with output.final_checkpoint = true, or start from its saved agents", err)
+}
+
 // Marks describes changes for time plots.
 func Marks(changes []scenario.Change) []record.Change {
 	var marks []record.Change
@@ -55,45 +76,23 @@ func Marks(changes []scenario.Change) []record.Change {
 	return marks
 }
 
-// checkParentTables refuses to continue a table whose columns have changed.
-func (r *Run) checkParentTables() error {
-	if r.parent == "" {
-		return nil
-	}
-	for _, g := range r.plan() {
-		if g.header == nil || r.restored.Streams[g.file] == 0 {
-			continue
-		}
-		want := append(bytes.Clone(g.header), '\n')
-		var got bytes.Buffer
-		if err := r.readParent(&got, g.file, min(int64(len(want)), r.restored.Streams[g.file])); err != nil {
-			return err
-		}
-		if !bytes.Equal(got.Bytes(), want) {
-			return fmt.Errorf("%s of %s has other columns than this scenario gives it, so it cannot be continued; give the table a new name", g.file, r.parent)
-		}
-	}
-	return nil
-}
-
 // copyFromParent carries the first bytes of a growing file over to a branch.
 func (r *Run) copyFromParent(file string, size int64) error {
 	if r.parent == "" || size == 0 {
 		return nil
 	}
-	return r.folder.Write(file, func(w io.Writer) error { return r.readParent(w, file, size) })
-}
-
-func (r *Run) readParent(w io.Writer, file string, size int64) error {
 	in, err := record.OpenGrowing(r.parent, file)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	if _, err := io.CopyN(w, in, size); err != nil {
-		return fmt.Errorf("copying %s: %w", filepath.Join(r.parent, file), err)
-	}
-	return nil
+	return r.folder.Write(file, func(w io.Writer) error {
+		_, err := io.CopyN(w, in, size)
+		if errors.Is(err, io.EOF) {
+			return fmt.Errorf("%s has been cut since its checkpoint", filepath.Join(r.parent, file))
+		}
+		return err
+	})
 }
 
 // parentResults returns what the parent's analyses found, if this run is still at the parent's last step.

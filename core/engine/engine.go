@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/biotope/biotope/core/lab"
@@ -52,7 +51,7 @@ type Monitor interface {
 type Run struct {
 	Scenario    *scenario.Scenario
 	World       *world.World
-	Dir         string            // set by Execute
+	Dir         string            // set by Resume or Execute
 	Checkpoints int               // written so far
 	Latest      []sdk.NamedResult // of each analysis that has run
 
@@ -86,7 +85,7 @@ func Resume(sc *scenario.Scenario, dir string, options Options) (*Run, error) {
 		return nil, err
 	}
 	r := newRun(sc, options)
-	r.manifest = *manifest
+	r.manifest, r.Dir = *manifest, dir
 	if r.restored, err = record.ReadCheckpoint(dir, r.options.Log); errors.Is(err, record.ErrNoCheckpoint) {
 		if err = nil; sc.From != "" {
 			err = r.branch()
@@ -109,6 +108,11 @@ func (r *Run) build() (err error) {
 	if err := CheckMemory(r.Scenario); err != nil {
 		return err
 	}
+	for _, g := range r.Scenario.Groups {
+		if r.restored == nil && g.From != "" && g.Saved == nil {
+			return fmt.Errorf("the group %s starts from %s, which is gone; put it back", g.Name, g.From)
+		}
+	}
 	if r.restored == nil {
 		r.World, err = world.New(r.Scenario, r.options.Workers)
 	} else if step := r.restored.World.Step; step > r.Scenario.Steps {
@@ -120,7 +124,7 @@ func (r *Run) build() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(lab.Fit(r.World), r.checkParentTables()); err != nil {
+	if err := errors.Join(lab.Fit(r.World), r.checkTables()); err != nil {
 		return errors.Join(err, r.Close())
 	}
 	return nil
@@ -134,7 +138,7 @@ func (r *Run) Close() error { return r.World.Close() }
 func (r *Run) Execute(ctx context.Context, folder *record.Folder) (*record.Findings, error) {
 	r.folder, r.Dir, r.started = folder, folder.Dir, time.Now()
 	if err := r.open(); err != nil {
-		return nil, r.explain(err)
+		return nil, Explain(err, r.Dir)
 	}
 	findings, err := r.execute(ctx)
 	if r.sampler != nil {
@@ -154,19 +158,7 @@ func (r *Run) Execute(ctx context.Context, folder *record.Folder) (*record.Findi
 	for _, m := range r.options.Monitors {
 		m.End(r, err)
 	}
-	return findings, r.explain(err)
-}
-
-// DiskFull reports whether an error comes from a lack of room for files.
-func DiskFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
-}
-
-func (r *Run) explain(err error) error {
-	if !DiskFull(err) {
-		return err
-	}
-	return fmt.Errorf("%w\nthere is no room for the results; make some, then: runner resume %s", err, r.Dir)
+	return findings, Explain(err, r.Dir)
 }
 
 // open writes the manifest and the scenario.

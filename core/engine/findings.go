@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
@@ -25,12 +26,13 @@ func (r *Run) findings(results []sdk.NamedResult) (*record.Findings, error) {
 			f.Notes = append(f.Notes, fmt.Sprintf("The group %s died out, so its measures are empty from then on.", group.Name))
 		}
 	}
+	var start int64
 	if parent := r.manifest.Parent; parent != nil {
 		f.Notes = append(f.Notes, fmt.Sprintf("This run starts from step %d of %s.", parent.Step, parent.Dir))
-		f.Changes = parent.Changes
+		f.Changes, start = slices.Clone(parent.Changes), parent.Step
 	}
 	for _, mark := range Marks(sc.Changes) {
-		if mark.At <= w.Now {
+		if mark.Until > start && mark.At <= w.Now && !slices.Contains(f.Changes, mark) {
 			f.Changes = append(f.Changes, mark)
 		}
 	}

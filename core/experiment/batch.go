@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -65,17 +64,20 @@ func (*lane) End(*engine.Run, error)              {}
 // Runs that failed are tried again.
 // As many run at once as there are workers and memory for, and they share out the spare workers.
 func (p *Plan) Batch(top string, shard Shard, workers int) (*Batch, error) {
-	b := &Batch{plan: p}
+	b, fresh := &Batch{plan: p}, false
 	err := p.Walk(top, shard, func(r Run) bool {
 		b.Runs++
 		if b.Steps += float64(r.Condition.Steps); r.Status == record.Done {
 			b.before += float64(r.Condition.Steps)
 		} else {
-			b.before += float64(r.Step)
+			b.before, fresh = b.before+float64(r.Step), fresh || r.Step == 0
 			b.Pending, b.Memory = append(b.Pending, r.Index), max(b.Memory, r.Condition.Memory())
 		}
 		return true
 	})
+	if err == nil && fresh && top != "" {
+		err = p.checkInputs(top)
+	}
 	b.lanes = make([]lane, min(AtOnce(workers, b.Memory), len(b.Pending)))
 	for i := range b.lanes {
 		b.lanes[i].workers = (workers + i) / len(b.lanes)
@@ -154,8 +156,7 @@ func (b *Batch) settle(run int, err error, log func(string)) error {
 	case errors.Is(err, engine.ErrInterrupted):
 		return nil
 	case engine.DiskFull(err):
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Errorf("%s\nthere is no room for the results; make some, then: runner resume %s", cause, b.top)
+		return engine.Explain(err, b.top)
 	case err != nil && b.failed.Add(1) <= mostTold:
 		log(fmt.Sprintf("run %s failed: %v", b.plan.Name(run), err))
 	}

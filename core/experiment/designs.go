@@ -28,7 +28,7 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 		r.Complain(v, at, `write the path of a CSV file, as in designs = "designs.csv"`)
 		return v
 	}
-	s, err := sheet.Read(r.absolute(v), isPath)
+	s, err := sheet.Read(r.src.Absolute(v), isPath)
 	if err == nil && len(s.Rows) == 0 {
 		err = s.Errorf(s.Header, "there is no design under the header")
 	}
@@ -43,7 +43,7 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 	header := param.Value{Where: fmt.Sprintf("%s:%d", s.Path, s.Header.Line)}
 	for _, column := range r.columns(s, header) {
 		path := r.spelling(s.Header.Cells[column])
-		values, err := readColumn(s, column, r.field(splitPath(path)))
+		values, err := readColumn(s, column, r.field(scenario.SplitPath(path)))
 		if err != nil {
 			r.Problems = append(r.Problems, param.Problem{Message: err.Error()})
 		}
@@ -61,7 +61,7 @@ func (r *reader) readDesigns(v param.Value) param.Value {
 var annotations = []string{"notes", "note", "remarks", "comments", "comment", "id", "name", "label", "design"}
 
 func isPath(name string) bool {
-	_, known := scenario.Keys.Document.Find(splitPath(strings.ToLower(name))[0])
+	_, known := scenario.Keys.Document.Find(scenario.SplitPath(strings.ToLower(name))[0])
 	return known && !strings.Contains(name, " ")
 }
 
@@ -127,8 +127,7 @@ func cellValue(text string, f param.Field) param.Value {
 	if sheet.Names("true", "false")(text) {
 		text = strings.ToLower(text)
 	}
-	parsed, _ := scenario.Source{}.Set("cell=" + text) // only a key can be at fault
-	return parsed.Tree.Get("cell")
+	return scenario.ParseValue(text)
 }
 
 func copyOf(axis Axis) designs {

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk/param"
 )
 
 // when returns the swept values that an expectation is about, by dotted path.
 func (p *Plan) when(expect int) param.Value {
 	when := p.Base.Resolved.Get("expect").Items[expect].Get("when")
-	return flatten(when, func(key string, _ param.Value) bool { return p.factor(key) >= 0 })
+	return scenario.Flatten(when, func(key string, _ param.Value) bool { return p.factor(key) >= 0 })
 }
 
 func (p *Plan) factor(path string) int {

@@ -13,7 +13,7 @@ import (
 // folder's manifest, or an empty one.
 func (p *Plan) Begin(f *record.Folder, m *record.Manifest, workers int) error {
 	if m.Experiment == nil {
-		*m = record.Manifest{Experiment: &record.Experiment{AnalysisOnly: p.AnalysisOnly}}
+		*m = record.Manifest{Experiment: &record.Experiment{AnalysisOnly: p.AnalysisOnly, Inputs: p.inputs()}}
 	}
 	m.Experiment.Runs = p.Runs()
 	if p.designs.name != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk/exact"
 	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/rng"
@@ -88,7 +89,7 @@ func (r *reader) interval(path string, v param.Value, n int) func(stratum int, w
 	if len(r.Problems) > faults {
 		return nil
 	}
-	keys, whole := param.Decode[intervalKeys](resolved), r.field(splitPath(path)).Type == param.TypeInt
+	keys, whole := param.Decode[intervalKeys](resolved), r.field(scenario.SplitPath(path)).Type == param.TypeInt
 	low, high := keys.From, keys.To
 	switch {
 	case !(low < high) || math.IsInf(high-low, 0):

@@ -1,33 +1,12 @@
 package experiment
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk/param"
 )
-
-// entryPath is a path into a list of tables, such as change[1].at. What follows "set." is one key.
-var entryPath = regexp.MustCompile(`^(change|stop)\[(\d{1,4})\]\.(?:(set)\.)?(.+)$`)
-
-func splitPath(path string) []string {
-	if m := entryPath.FindStringSubmatch(path); m != nil {
-		return slices.DeleteFunc(m[1:], func(key string) bool { return key == "" })
-	}
-	return strings.Split(path, ".")
-}
-
-// entry returns the index of the entry that a path is within, and whether it is within one.
-func entry(keys []string) (int, bool) {
-	if len(keys) < 3 || (keys[0] != "change" && keys[0] != "stop") {
-		return 0, false
-	}
-	n, _ := strconv.Atoi(keys[1])
-	return n - 1, true
-}
 
 // depth orders factors so that a plugin is chosen before its parameters are set.
 func (f Factor) depth() int {
@@ -37,69 +16,30 @@ func (f Factor) depth() int {
 	return 2 * len(f.keys)
 }
 
-// set returns a source with a value at a path.
-func set(src scenario.Source, v param.Value, keys []string) scenario.Source {
-	i, within := entry(keys)
-	if !within {
-		return src.With(v, keys...)
-	}
-	list := src.Tree.Get(keys[0])
-	if i < 0 || i >= len(list.Items) {
-		return src // another factor has replaced the list
-	}
-	list.Items = slices.Clone(list.Items)
-	if keys[2] == "set" {
-		list.Items[i] = list.Items[i].With(flatten(list.Items[i].Get("set"), nil), "set")
-	}
-	list.Items[i] = list.Items[i].With(v, keys[2:]...)
-	return src.With(list, keys[0])
-}
-
-// flatten turns nested tables into one with dotted keys. whole says which tables are values.
-func flatten(table param.Value, whole func(key string, v param.Value) bool) param.Value {
-	flat := param.Value{Kind: param.Table, Where: table.Where}
-	var walk func(prefix string, t param.Value)
-	walk = func(prefix string, t param.Value) {
-		for i, item := range t.Items {
-			if key := prefix + t.Keys[i]; item.Kind == param.Table && len(item.Keys) > 0 && (whole == nil || !whole(key, item)) {
-				walk(key+".", item)
-			} else {
-				flat.Keys, flat.Items = append(flat.Keys, key), append(flat.Items, item)
-			}
-		}
-	}
-	walk("", table)
-	return flat
-}
-
 // checkPath refuses what Resolve would take for a new entry, and what makes no sense to sweep.
 func (r *reader) checkPath(path string, v param.Value) {
-	keys, tree := splitPath(path), r.Base.Resolved
-	i, within := entry(keys)
+	keys, tree := scenario.SplitPath(path), r.Base.Resolved
 	switch {
 	case keys[0] == "seed":
 		r.Complain(v, "sweep", "seed cannot be swept; replicates = N makes N runs, each with its own seed")
 	case slices.Contains([]string{"replicates", "paired", "sweep", "expect"}, keys[0]) || path == "output.format":
 		r.Complain(v, "sweep", "%s is about the whole experiment, and cannot be swept", path)
-	case within && (i < 0 || i >= len(tree.Get(keys[0]).Items)):
-		r.Complain(v, "sweep", "%s names nothing: the scenario has %d [[%s]], counted from %[3]s[1]", path, len(tree.Get(keys[0]).Items), keys[0])
+	case scenario.MissingEntry(tree, keys) != "":
+		r.Complain(v, "sweep", "%s names nothing: %s", path, scenario.MissingEntry(tree, keys))
 	case len(keys) > 1 && slices.Contains([]string{"agents", "analysis", "record"}, keys[0]) && tree.Get(keys[:2]...).Kind == param.Absent:
 		r.Complain(v, "sweep", "%.100s names nothing: %s", path, param.Unknown("entry of ["+keys[0]+"]", keys[1], tree.Get(keys[0]).Keys))
 	case len(keys) > 32:
 		r.Complain(v, "sweep", "%.100s… names nothing", path)
 	case slices.ContainsFunc(r.Factors, func(f Factor) bool { return f.Path == path }):
 		r.Complain(v, "sweep", "%s is swept twice; keep one", path)
-	case r.src.Tree.Get(keys...).Where == commandLine && v.Where != commandLine && r.src.Tree.Get(keys...).Kind != param.Table:
+	case r.src.Tree.Get(keys...).Where == scenario.CommandLine && v.Where != scenario.CommandLine && r.src.Tree.Get(keys...).Kind != param.Table:
 		r.Complain(v, "sweep", `%s is swept, so --set would do nothing; write --set 'sweep."%[1]s"=[VALUE, …]'`, path)
 	}
 }
 
-// commandLine is where scenario.Source.Set says that a value was written.
-const commandLine = "command line"
-
 // field describes the parameter at a path, as far as the base scenario knows it.
 func (r *reader) field(keys []string) param.Field {
-	if _, within := entry(keys); within && keys[2] == "set" && len(keys) > 3 {
+	if _, within := scenario.Entry(keys); within && keys[2] == "set" && len(keys) > 3 {
 		keys = strings.Split(keys[3], ".")
 	} else if within {
 		f, _ := scenario.Keys.Document.Find(keys[0], keys[2])

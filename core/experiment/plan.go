@@ -5,7 +5,9 @@ package experiment
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,7 +94,9 @@ func (p *Plan) findParents() error {
 	}
 	from := p.Base.Resolved.Get("from")
 	m, err := record.ReadManifest(from.Text)
-	if err != nil || m.Experiment == nil {
+	if errors.Is(err, fs.ErrNotExist) && p.common.Begun {
+		return nil // only a run that has to start from it fails
+	} else if err != nil || m.Experiment == nil {
 		return err
 	}
 	p.parents, p.same = from.Text, len(m.Scenario.Get("sweep").Keys) > 0
@@ -149,8 +153,8 @@ func (p *Plan) key(condition int, portable bool) string {
 	var parts []string
 	for _, f := range p.Factors {
 		v := p.Value(condition, f)
-		if portable && filepath.IsAbs(v.Text) {
-			v.Text = filepath.Base(v.Text)
+		if portable {
+			v = unlocated(v)
 		}
 		parts = append(parts, f.Path+"="+canonical(v).String())
 	}
@@ -179,15 +183,11 @@ func (p *Plan) Seed(run int) int64 {
 func (p *Plan) Name(run int) string {
 	condition, replicate := p.Split(run)
 	if len(p.Factors) == 0 {
-		return ReplicateName(replicate)
+		return replicateName(replicate)
 	}
 	var parts []string
 	for _, f := range p.Factors {
-		word := Word(p.Value(condition, f))
-		if filepath.IsAbs(word) {
-			word = filepath.Base(word)
-		}
-		parts = append(parts, slug(f.keys[len(f.keys)-1]+" "+word))
+		parts = append(parts, slug(f.keys[len(f.keys)-1]+" "+Word(unlocated(p.Value(condition, f)))))
 	}
 	// Where the words do not tell conditions apart, the hash must do so alone.
 	const longest = 64
@@ -195,11 +195,11 @@ func (p *Plan) Name(run int) string {
 	if len(words) > longest {
 		words, digits = words[:longest], 16
 	}
-	return words + "_" + record.Hash([]byte(p.key(condition, false)))[:digits] + "_" + ReplicateName(replicate)
+	return words + "_" + record.Hash([]byte(p.key(condition, false)))[:digits] + "_" + replicateName(replicate)
 }
 
-// ReplicateName returns the name of a run's folder in an experiment with no sweep.
-func ReplicateName(replicate int) string { return fmt.Sprintf("r%03d", replicate) }
+// replicateName returns the name of a run's folder in an experiment with no sweep.
+func replicateName(replicate int) string { return fmt.Sprintf("r%03d", replicate) }
 
 // Dir returns the folder of a run, within an experiment's.
 func (p *Plan) Dir(top string, run int) string { return filepath.Join(top, RunsDir, p.Name(run)) }
@@ -208,7 +208,7 @@ func (p *Plan) Dir(top string, run int) string { return filepath.Join(top, RunsD
 func (p *Plan) Condition(condition int) (*scenario.Scenario, error) {
 	src := p.common
 	for _, i := range p.order {
-		src = set(src, p.Value(condition, p.Factors[i]), p.Factors[i].keys)
+		src = src.With(p.Value(condition, p.Factors[i]), p.Factors[i].keys...)
 	}
 	return scenario.Resolve(src, p.Base.Catalog)
 }
@@ -222,7 +222,7 @@ func (p *Plan) Scenario(run int, condition *scenario.Scenario) (*scenario.Scenar
 		return &sc, nil
 	}
 	_, replicate := p.Split(run)
-	parent := filepath.Join(p.parents, RunsDir, ReplicateName(replicate))
+	parent := filepath.Join(p.parents, RunsDir, replicateName(replicate))
 	if p.same {
 		parent = p.Dir(p.parents, run)
 	}

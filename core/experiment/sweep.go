@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ type reader struct {
 
 // entries returns a table of the sweep with dotted keys, whether or not they were written in quotes.
 func entries(table param.Value) param.Value {
-	return flatten(table, func(key string, v param.Value) bool {
+	return scenario.Flatten(table, func(key string, v param.Value) bool {
 		return key == zipKey || key == hypercubeKey || slices.ContainsFunc([]string{"from", "to", "step"}, func(bound string) bool {
 			kind := v.Get(bound).Kind
 			return kind != param.Absent && kind != param.List && kind != param.Table
@@ -114,28 +113,20 @@ func (r *reader) zip(table param.Value) param.Value {
 	return table
 }
 
-// located makes the values of a parameter that names a file absolute.
+// located makes the paths of files absolute, in a setting's values and in the tables among them.
 func (r *reader) located(path string, values []param.Value) []param.Value {
-	values = slices.Clone(values)
-	if r.field(splitPath(path)).Type == param.TypePath {
-		for i, v := range values {
-			if v.Text != "" {
-				values[i].Text = r.absolute(v)
+	values, isPath := slices.Clone(values), r.field(scenario.SplitPath(path)).Type == param.TypePath
+	for i, v := range values {
+		if isPath && v.Text != "" {
+			values[i].Text = r.src.Absolute(v)
+		} else if v.Kind == param.Table {
+			values[i].Items = slices.Clone(v.Items)
+			for j, key := range v.Keys {
+				values[i].Items[j] = r.located(path+"."+key, v.Items[j:j+1])[0]
 			}
 		}
 	}
 	return values
-}
-
-func (r *reader) absolute(v param.Value) string {
-	name := filepath.FromSlash(v.Text)
-	if !filepath.IsAbs(name) && v.Where != commandLine {
-		name = filepath.Join(r.src.Dir, name)
-	}
-	if abs, err := filepath.Abs(name); err == nil {
-		return abs
-	}
-	return name
 }
 
 // room reports whether there is room for some more levels, each with a value for some more factors.
@@ -159,7 +150,7 @@ func (r *reader) room(levels, factors int, v param.Value, at string) bool {
 }
 
 func (r *reader) addFactor(axis *Axis, path string, v param.Value, values []param.Value) {
-	f := Factor{Path: path, Values: values, Axis: len(r.Axes), keys: splitPath(path)}
+	f := Factor{Path: path, Values: values, Axis: len(r.Axes), keys: scenario.SplitPath(path)}
 	axis.Factors = append(axis.Factors, f)
 	if r.room(len(values), 1, v, "sweep") {
 		r.checkPath(path, v)
@@ -201,11 +192,11 @@ func (a Axis) words(level int) string {
 func WithValues(src scenario.Source, assignment string) (scenario.Source, error) {
 	path, text, _ := strings.Cut(assignment, "=")
 	path = strings.Trim(path, `" `)
-	parsed, err := scenario.Source{}.Set("values=" + text)
+	parsed, err := scenario.Source{}.Set(param.QuoteKey(path) + "=" + text)
 	if err != nil {
 		return src, err
 	}
-	sweep, values := src.Tree.Get("sweep"), parsed.Tree.Get("values")
+	sweep, values := src.Tree.Get("sweep"), parsed.Tree.Items[0]
 	zips := sweep.Get(zipKey)
 	zips.Items = slices.Clone(zips.Items)
 	among := slices.IndexFunc(zips.Items, func(zip param.Value) bool { return slices.Contains(zip.Keys, path) })

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +37,19 @@ func canonical(v param.Value) param.Value {
 			out.Items = append(out.Items, canonical(item))
 		}
 		return out
+	}
+	return v
+}
+
+// unlocated cuts each file's path in a value down to its last element, which is alike on every machine.
+func unlocated(v param.Value) param.Value {
+	if filepath.IsAbs(v.Text) {
+		v.Text = filepath.Base(v.Text)
+	} else if v.Kind == param.Table {
+		v.Items = slices.Clone(v.Items)
+		for i, item := range v.Items {
+			v.Items[i] = unlocated(item)
+		}
 	}
 	return v
 }

@@ -96,10 +96,10 @@ func (f *Findings) Judge(sc *scenario.Scenario, pooled bool) {
 		if i := slices.IndexFunc(f.Values, func(h Headline) bool { return h.Name == e.Value }); i >= 0 {
 			v.Value = f.Values[i].Value
 		}
-		if v.Value != nil && !scenario.Outside(*v.Value, e.Min, e.Max) {
-			v.Outcome = Met
-		} else if !pooled && sc.Pooled(e.Value) {
+		if !pooled && (e.When.Kind != param.Absent || (v.Value == nil && sc.Pooled(e.Value))) {
 			v.Outcome = Unjudged
+		} else if v.Value != nil && !scenario.Outside(*v.Value, e.Min, e.Max) {
+			v.Outcome = Met
 		}
 		f.Verdicts = append(f.Verdicts, v)
 	}

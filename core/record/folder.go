@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Format is the version of the run folders that this package writes.
@@ -24,14 +25,18 @@ const (
 	ManifestFile = "manifest.json"
 	SummaryFile  = "summary.json"
 	FindingsFile = "findings.json"
+	ReportFile   = "report.html"
+	AnalysesDir  = "analyses"
 	ScenesFile   = "scenes.jsonl" // a Frame a line
 )
+
+const tablesDir = "tables"
 
 // partialSuffix marks a file that is still being written.
 const partialSuffix = ".partial"
 
 // TableFile returns the path of a table's CSV file within a run folder.
-func TableFile(name string) string { return "tables/" + name + ".csv" }
+func TableFile(name string) string { return tablesDir + "/" + name + ".csv" }
 
 // ErrNotEmpty refuses a folder that already holds something.
 var ErrNotEmpty = errors.New("is not empty, and is left as it is; choose another folder with --out")
@@ -89,11 +94,11 @@ func CheckEmpty(dir string) error {
 	return err
 }
 
-// Clear removes all that the folder holds.
+// Clear removes all that a run wrote. Later analyses of it stay true, as it will come out the same.
 func (f *Folder) Clear() error {
 	entries, err := os.ReadDir(f.Dir)
 	for _, e := range entries {
-		if e.Name() != lockFile {
+		if e.Name() != lockFile && e.Name() != AnalysesDir {
 			err = errors.Join(err, os.RemoveAll(f.Path(e.Name())))
 		}
 	}
@@ -145,7 +150,7 @@ func (f *Folder) Write(name string, fill func(io.Writer) error) error {
 	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
-	return os.Rename(file.Name(), f.Path(name))
+	return robustio.Rename(file.Name(), f.Path(name)) // on Windows it waits for any reader of the old file
 }
 
 // create opens a file for writing, and makes its folder if need be.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -58,6 +59,9 @@ func (f *Folder) unsynced() map[string]int64 {
 // Intact reports whether all that a hurried run wrote has reached the disk.
 func (m *Manifest) Intact(dir string) bool {
 	for name, size := range m.Unsynced {
+		if strings.HasPrefix(name, checkpointDir+"/") {
+			continue // it has a checksum, and may have been deleted to make room
+		}
 		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || info.Size() != size {
 			return false
 		}

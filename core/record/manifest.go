@@ -48,6 +48,8 @@ type Experiment struct {
 	Runs int `json:"runs"`
 	// AnalysisOnly says that each run stays at the step at which its parent ended.
 	AnalysisOnly bool `json:"analysis_only,omitempty"`
+	// Inputs describe what the runs start from, by path, as it was when the first began.
+	Inputs map[string]string `json:"inputs,omitempty"`
 }
 
 // A Parent is the checkpoint that a run branched from.
@@ -55,7 +57,7 @@ type Parent struct {
 	Dir          string   `json:"dir"`
 	Step         int64    `json:"step"`
 	ScenarioHash string   `json:"scenario_sha256"`
-	Changes      []Change `json:"changes,omitempty"` // of the settings that differ from the parent's
+	Changes      []Change `json:"changes,omitempty"` // the parent's own, and the settings that differ from its
 }
 
 // A Launch is one stretch of a run, in one process.
@@ -79,9 +81,9 @@ type Program struct {
 }
 
 // Begin records that this process starts work on a resolved scenario: in the manifest, and then in
-// scenario.toml.
+// scenario.toml. The results of a folder that is being extended are set aside.
 func (f *Folder) Begin(m *Manifest, tree param.Value, uses []scenario.Use, workers int) error {
-	text := scenario.Format(tree)
+	text, before := scenario.Format(tree), m.ScenarioHash
 	f.Parquet = tree.Get("output", "format").Text == "parquet"
 	m.Status, m.Error, m.Seed, m.Scenario, m.ScenarioHash = Running, "", tree.Get("seed").Int, tree, Hash(text)
 	l := Launch{
@@ -94,6 +96,11 @@ func (f *Folder) Begin(m *Manifest, tree param.Value, uses []scenario.Use, worke
 	m.Launches = append(m.Launches, l)
 	if err := f.WriteManifest(m); err != nil {
 		return err
+	}
+	if before != "" && before != m.ScenarioHash {
+		if err := f.setAside(len(m.Launches)-1, m.Experiment != nil); err != nil {
+			return err
+		}
 	}
 	return f.WriteBytes(ScenarioFile, text)
 }

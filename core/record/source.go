@@ -16,7 +16,7 @@ import (
 // has been given other settings, as the user would then expect results that the run cannot give.
 func (m *Manifest) Source(dir string) (scenario.Source, error) {
 	path := filepath.Join(dir, ScenarioFile)
-	src := scenario.Source{Name: path, Dir: dir, Tree: m.Scenario}
+	src := scenario.Source{Name: path, Dir: dir, Tree: m.Scenario, Begun: true}
 	src.Tree.Where = path
 	text, err := os.ReadFile(path)
 	hash := Hash(text)

@@ -29,19 +29,31 @@ func (s *Scenario) Changing(step int64) bool {
 
 // ParamsAt returns a plugin's parameters during a step.
 func (s *Scenario) ParamsAt(u Use, step int64) param.Value {
-	params := u.Params
+	var latest []Change // of each parameter, with its value at the step
 	for _, c := range s.Changes {
-		if c.Owner != u.Path || step < c.At {
+		if step < c.At {
+			break
+		} else if c.Owner != u.Path {
 			continue
 		}
-		v := c.To
+		i := 0
+		for i < len(latest) && !slices.Equal(latest[i].Keys, c.Keys) {
+			i++
+		}
+		if i == len(latest) {
+			latest = append(latest, Change{To: u.Params.Get(c.Keys...)})
+		}
 		if step < c.Until {
-			from, _ := params.Get(c.Keys...).Number()
+			from, _ := latest[i].To.Number()
 			to, _ := c.To.Number()
 			x := from + float64((to-from)*(float64(step-c.At)/float64(c.Until-c.At)))
-			v.Float, v.Int = x, int64(math.Round(x))
+			c.To.Float, c.To.Int = x, int64(math.Round(x))
 		}
-		params = params.With(v, c.Keys...)
+		latest[i] = c
+	}
+	params := u.Params
+	for _, c := range latest {
+		params = params.With(c.To, c.Keys...)
 	}
 	return params
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
@@ -130,7 +131,7 @@ func (r *resolver) records(v param.Value) {
 			r.Complain(t, path, "a table has either measures or columns; record them in two tables")
 		case !rec.PerAgent && rec.Group != agent.All:
 			r.Complain(t.Get("group"), path+".group", "a group goes with columns; a measure's name says which group it is about")
-		case name == "runs" || slices.ContainsFunc(r.sc.Analyses, func(a Analysis) bool { return a.Name == name }):
+		case strings.EqualFold(name, "runs") || slices.ContainsFunc(r.sc.Analyses, func(a Analysis) bool { return strings.EqualFold(a.Name, name) }):
 			r.Complain(t, path, "another table has the name %q; choose a new one", name)
 		case !rec.PerAgent && len(measures) == 0:
 			rec.Measures = r.sc.Measures

@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,22 +24,22 @@ const (
 // A resolver builds one scenario.
 type resolver struct {
 	param.Resolver
-	dir string
+	src Source
 	sc  *Scenario
 	// blind is set once a plugin could not be found. Its measures are then unknown, so that a name
 	// which matches nothing may still be right.
 	blind bool
 }
 
-func newResolver(catalog Catalog, dir string) *resolver {
-	r := &resolver{dir: dir, sc: &Scenario{Catalog: catalog}}
+func newResolver(catalog Catalog, src Source) *resolver {
+	r := &resolver{src: src, sc: &Scenario{Catalog: catalog}}
 	r.Refer = r.refer
 	return r
 }
 
 // Resolve checks a source and fills in its defaults. The error is a param.Problems with all its faults.
 func Resolve(src Source, catalog Catalog) (*Scenario, error) {
-	r := newResolver(catalog, src.Dir)
+	r := newResolver(catalog, src)
 	sc := r.sc
 	sc.Resolved = r.Table(Keys.Document, src.Tree, "")
 	doc := param.Decode[document](sc.Resolved)
@@ -64,12 +66,25 @@ func Resolve(src Source, catalog Catalog) (*Scenario, error) {
 	r.orderChanges()
 
 	if len(r.Problems) > 0 {
+		r.pointToTop()
 		slices.SortStableFunc(r.Problems, func(a, b param.Problem) int { return lineNumber(a) - lineNumber(b) })
 		return nil, r.Problems
 	}
 	// A default [record] takes the place that a written one has.
 	sc.Resolved = fill(param.Value{Where: sc.Resolved.Where}, sc.Resolved, Keys.Document.Names())
 	return sc, nil
+}
+
+// pointToTop rewords the complaints about keys that were written below a table, and so fell into it.
+func (r *resolver) pointToTop() {
+	for _, key := range []string{"title", "description", "seed", "steps", "replicates", "paired", "schedule"} {
+		unknown := fmt.Sprintf("unknown key %q; ", key)
+		for i, p := range r.Problems {
+			if strings.HasPrefix(p.Message, unknown) && !strings.HasSuffix(p.Message, "?") {
+				r.Problems[i].Message = unknown + "it belongs at the top of the scenario, above the first [table]"
+			}
+		}
+	}
 }
 
 func lineNumber(p param.Problem) int {
@@ -118,11 +133,12 @@ func (r *resolver) group(name string, v param.Value) param.Value {
 	g := Group{Name: name}
 	if from := v.Get("from"); from.Text != "" {
 		var err error
-		if g.Saved, err = population.Load(r.absolute(from)); err != nil {
+		g.From = r.src.Absolute(from)
+		if g.Saved, err = population.Load(g.From); err == nil {
+			v = r.startFrom(g.Saved, v, path)
+		} else if !r.src.Begun || !errors.Is(err, fs.ErrNotExist) {
 			r.Complain(from, path+".from", "%v", err)
 			v = v.With(param.Value{}, "from").With(param.IntValue(0), "count")
-		} else {
-			v = r.startFrom(g.Saved, v, path)
 		}
 	}
 	v = r.Table(Keys.Group, v, path)
@@ -146,7 +162,7 @@ func (r *resolver) group(name string, v param.Value) param.Value {
 func (r *resolver) startFrom(saved *population.File, v param.Value, path string) param.Value {
 	if v.Get("count").Kind == param.Absent {
 		v = v.With(param.IntValue(int64(len(saved.Agents))), "count")
-	} else if len(saved.Agents) == 0 {
+	} else if count, _ := v.Get("count").Number(); count > 0 && len(saved.Agents) == 0 {
 		r.Complain(v.Get("from"), path+".from", "the saved population has no agents")
 	}
 	brain := param.PluginOf(v.Get("brain"))
@@ -243,7 +259,7 @@ func (r *resolver) analysis(name string, v param.Value) {
 	if v.Get("plugin").Kind == param.Absent {
 		v = param.Plugin{Name: name, Params: v}.Value()
 	}
-	if slices.Contains([]string{"environment", "agents", "evolution", "runs"}, name) {
+	if slices.Contains([]string{"environment", "agents", "evolution", "runs"}, strings.ToLower(name)) {
 		r.Complain(v, "analysis."+name, "that name is taken by the host's own values; choose another")
 	}
 	use, host := r.use(v, sdk.RoleAnalysis, Keys.Analysis, "analysis", name)

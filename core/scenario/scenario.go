@@ -67,7 +67,8 @@ type Group struct {
 	Name  string
 	Count int
 	Brain *Use             // nil if the environment's rules move them
-	Saved *population.File // nil if the founders are made from scratch
+	From  string           // the file of its founders; empty if they are made from scratch
+	Saved *population.File // what that holds; nil also if it is gone, see Source.Begun
 }
 
 // An Evolution acts on one group or on several.

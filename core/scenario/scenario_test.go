@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -90,6 +91,11 @@ func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"title = “x”":                                  "s.toml:1: this line has curly quotes",
 		"\nsteps = 1,5":                                "s.toml:2: this line has a comma in a number",
+		"steps = .5":                                   "a digit on each side",
+		"steps = 1\rseed = 2\r":                        "carriage return alone",
+		"```toml\nsteps = 1":                           "Markdown fence",
+		base + "seed = 2":                              `unknown key "seed"; it belongs at the top`,
+		base + "[record.Runs]":                         "another table has the name",
 		"paired = True":                                "lower case",
 		"schedule = random":                            "text goes in quotes",
 		"steps = 1\nsteps = 2":                         "s.toml:2:",
@@ -123,6 +129,41 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if sc.Steps != 1000 || sc.Groups[0].Name != "newts" || sc.Groups[0].Count != 1000 || sc.Title != "Wet & wild" ||
 			sc.Environment.Params.String() != "{ width = 10, rain = 2.0, frogs = 0 }" {
 			t.Errorf("%q gave %s", text, sc.Resolved)
+		}
+	}
+}
+
+func TestSet(t *testing.T) {
+	const text = base + `
+[[change]]
+at = 5
+set = { "environment.rain" = 9 }
+[sweep]
+"environment.width" = [4]
+environment.frogs = [1]`
+	for set, want := range map[string]string{
+		"title=2024":                         `title = "2024"`,
+		"title=1.50":                         `title = "1.50"`,
+		"title='[draft]'":                    `title = "[draft]"`,
+		"environment.rain=.5":                "rain = 0.5",
+		"seed=007":                           "seed = 7,",
+		"change[1].at=7":                     "at = 7,",
+		"change[1].set.environment.rain=2":   `set = { "environment.rain" = 2 }`,
+		`change[1].set."environment.rain"=2`: `set = { "environment.rain" = 2 }`,
+		"sweep.environment.width=[5]":        `sweep = { "environment.width" = [5], environment = { frogs = [1] } }`,
+		`sweep."environment.frogs"=[2]`:      `sweep = { "environment.width" = [4], environment = { frogs = [2] } }`,
+		"agents.toads.count=3":               "toads = { count = 3",
+		"agents.newt.count=3":                `did you mean the group "newts"?`,
+		"change[2].at=7":                     "the scenario has 1 [[change]]",
+		"record.a.measures=[a,b]":            "with its text in quotes",
+	} {
+		sc, err := load(text, set)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = sc.Resolved.String()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", set, got, want)
 		}
 	}
 }

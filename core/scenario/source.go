@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,14 +15,14 @@ import (
 // maxFileSize bounds a scenario file, in bytes.
 const maxFileSize = 256 << 10
 
-// commandLine is where a value from Set was written.
-const commandLine = "command line"
-
 // A Source is a scenario as written: parsed, but not yet checked.
 type Source struct {
 	Name string // the file's name, for messages
 	Dir  string // what its relative paths start from
 	Tree param.Value
+	// Begun says that it is the scenario of a run folder. What that run started from may then be gone,
+	// as on another machine, and only starting over needs it.
+	Begun bool
 }
 
 // Open reads a scenario file.
@@ -47,45 +46,18 @@ func Read(r io.Reader, name, dir string) (Source, error) {
 	}
 	tree, err := parse(text, lineOf(name))
 	tree.Where = name
-	return Source{name, dir, tree}, err
+	return Source{Name: name, Dir: dir, Tree: tree}, err
 }
 
-// Set applies a command line's KEY=VALUE. A value that is not TOML is taken as text.
-func (s Source) Set(assignment string) (Source, error) {
-	path, text, ok := strings.Cut(assignment, "=")
-	where := func(int) string { return commandLine }
-	key, err := parse([]byte(path+" = 0"), where)
-	if !ok || err != nil || len(key.Keys) != 1 {
-		return s, param.Problems{{Where: commandLine, Message: fmt.Sprintf("cannot set %.80q; write KEY=VALUE, as in agents.foragers.count=50", assignment)}}
+// Absolute returns the path that a value names. A relative one starts from the scenario's folder, or
+// from the current one if it was given on the command line.
+func (s Source) Absolute(v param.Value) string {
+	name := filepath.FromSlash(v.Text)
+	if !filepath.IsAbs(name) && v.Where != CommandLine {
+		name = filepath.Join(s.Dir, name)
 	}
-	var keys []string
-	for ; key.Kind == param.Table; key = key.Items[0] {
-		keys = append(keys, key.Keys[0])
+	if abs, err := filepath.Abs(name); err == nil {
+		return abs
 	}
-	value := param.Value{Kind: param.Text, Text: text, Where: commandLine}
-	if document, err := parse([]byte("value = "+text), where); err == nil && len(document.Items) == 1 {
-		value = document.Items[0]
-	}
-	return s.With(value, keys...), nil
-}
-
-// With returns the source with a value at a path of keys. Naming another plugin drops the
-// parameters of the one that was there.
-func (s Source) With(v param.Value, keys ...string) Source {
-	for n := 1; n < len(keys); n++ {
-		// A plugin given by its bare name becomes a table when it gains a parameter.
-		if held := s.Tree.Get(keys[:n]...); held.Kind == param.Text {
-			s.Tree = s.Tree.With(param.PluginOf(held).Value(), keys[:n]...)
-		}
-	}
-	if last := len(keys) - 1; last > 0 && keys[last] == "plugin" && keys[0] != "analysis" {
-		// The same plugin served from another process, as PREFIX/NAME, has the same parameters.
-		held := s.Tree.Get(keys...).Text
-		if filepath.Base(held) != filepath.Base(v.Text) {
-			groups := s.Tree.Get(keys[:last]...).Get("groups")
-			s.Tree = s.Tree.With(param.Value{Kind: param.Table, Where: v.Where}.With(groups, "groups"), keys[:last]...)
-		}
-	}
-	s.Tree = s.Tree.With(v, keys...)
-	return s
+	return name
 }

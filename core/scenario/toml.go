@@ -37,6 +37,7 @@ func parse(text []byte, where func(line int) string) (param.Value, error) {
 
 var (
 	decimalComma = regexp.MustCompile(`=\s*[-+]?\d+,\d+`)
+	barePoint    = regexp.MustCompile(`[=\[,]\s*[-+]?(\.\d|\d+\.(\D|$))`)
 	bareWord     = regexp.MustCompile(`=\s*[A-Za-z][\w ./-]*\s*(#.*)?$`)
 	capitalBool  = regexp.MustCompile(`=\s*(True|False|TRUE|FALSE)\b`)
 )
@@ -52,6 +53,10 @@ func syntaxProblem(text []byte, where func(int) string, err error) error {
 	lines := bytes.Split(text, []byte("\n"))
 	p.Where = where(row)
 	switch line := bytes.TrimSpace(lines[min(row, len(lines))-1]); {
+	case bytes.ContainsRune(line, '\r'):
+		p.Message = "the lines end in a carriage return alone; save the file with Unix or Windows line ends"
+	case bytes.HasPrefix(line, []byte("```")):
+		p.Message = "this line is a Markdown fence; take it out, and the one at the end"
 	case bytes.ContainsAny(line, "“”„‘’«»"):
 		p.Message = `this line has curly quotes; write straight ones (")`
 	case bytes.ContainsAny(line, "\u00a0\u202f\u200b"):
@@ -60,6 +65,8 @@ func syntaxProblem(text []byte, where func(int) string, err error) error {
 		p.Message = "this line has a typographic dash; write a plain minus (-)"
 	case decimalComma.Match(line):
 		p.Message = "this line has a comma in a number; write a decimal point, not a decimal comma, and _ between thousands"
+	case barePoint.Match(line):
+		p.Message = "write a digit on each side of a decimal point, as in 0.5"
 	case capitalBool.Match(line):
 		p.Message = "write true and false in lower case"
 	case bareWord.Match(line):

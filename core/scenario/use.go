@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 	"path"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,6 +59,9 @@ func (r *resolver) find(v param.Value, role sdk.Role, at string) (sdk.Plugin, bo
 	return sdk.Plugin{}, false
 }
 
+// startingPoint matches the keys that are read only when a run starts.
+var startingPoint = regexp.MustCompile(`^(agents\.[^.]+\.)?from$`)
+
 // refer checks a parameter that points outside its own table.
 func (r *resolver) refer(f param.Field, v param.Value, at string) param.Value {
 	switch {
@@ -66,9 +69,13 @@ func (r *resolver) refer(f param.Field, v param.Value, at string) param.Value {
 		return r.nested(v, sdk.Role(f.Role), at)
 	case v.Text == "":
 	case f.Type == param.TypePath:
-		v.Text = r.absolute(v)
-		if _, err := os.Stat(v.Text); err != nil {
-			r.Complain(v, at, "cannot find %s: %v (a path starts from the scenario's folder)", v.Text, errors.Unwrap(err))
+		v.Text = r.src.Absolute(v)
+		if _, err := os.Stat(v.Text); err != nil && !(r.src.Begun && startingPoint.MatchString(at)) {
+			hint := " (a path starts from the scenario's folder)"
+			if v.Where == CommandLine {
+				hint = ""
+			}
+			r.Complain(v, at, "cannot find %s: %v%s", v.Text, errors.Unwrap(err), hint)
 		}
 	case !r.blind && r.sc.Column(v.Text) == nil:
 		var known []string
@@ -78,17 +85,6 @@ func (r *resolver) refer(f param.Field, v param.Value, at string) param.Value {
 		r.Complain(v, at, "%s", param.Unknown("per-agent measure", v.Text, known))
 	}
 	return v
-}
-
-func (r *resolver) absolute(v param.Value) string {
-	name := filepath.FromSlash(v.Text)
-	if !filepath.IsAbs(name) && v.Where != commandLine {
-		name = filepath.Join(r.dir, name)
-	}
-	if abs, err := filepath.Abs(name); err == nil {
-		return abs
-	}
-	return name
 }
 
 // nested resolves a plugin that is another's parameter. Inherited keys that it does not state stay
@@ -122,7 +118,7 @@ func SamePlugin(a, b string) bool { return path.Base(a) == path.Base(b) }
 
 // ForTrials returns the scenario of a world in which copies of a subject meet an apparatus.
 func (s *Scenario) ForTrials(apparatus param.Plugin, subject sdk.Subject) (*Scenario, error) {
-	r := newResolver(s.Catalog, "")
+	r := newResolver(s.Catalog, Source{})
 	if plugin, err := s.Catalog.Find(apparatus.Name); err == nil {
 		apparatus.Params = fill(apparatus.Params, subject.Senses, inherited(plugin.Params))
 	}
@@ -136,8 +132,8 @@ func (s *Scenario) ForTrials(apparatus param.Plugin, subject sdk.Subject) (*Scen
 	return r.sc, nil
 }
 
-// Adopt resolves stored parameters for the plugin of a use, which may have gained keys since.
-func (s *Scenario) Adopt(u Use, stored param.Value) (param.Value, error) {
+// Adopt resolves stored parameters for the plugin, which may have gained keys since.
+func (u Use) Adopt(stored param.Value) (param.Value, error) {
 	var r param.Resolver
 	params := r.Table(u.Plugin.Params, stored, u.Path)
 	if len(r.Problems) > 0 {

@@ -95,7 +95,7 @@ func (s *Saved) paramsOf(sc *scenario.Scenario, u scenario.Use) (param.Value, pa
 	case !same || (!bodily && old.Size == 0):
 		return sc.ParamsAt(u, s.Step), nil // with no state to fit, anything may differ
 	}
-	params, err := sc.Adopt(u, old.Params)
+	params, err := u.Adopt(old.Params)
 	problems, _ := errors.AsType[param.Problems](err)
 	for _, c := range scenario.Differences(u.Path, params, u.Params, s.Step) {
 		if !slices.Contains(scenario.LivePaths(u), c.Path()) && u.Plugin.Role != sdk.RoleAnalysis {

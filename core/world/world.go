@@ -4,7 +4,6 @@ package world
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/biotope/biotope/core/scenario"
@@ -137,20 +136,22 @@ func (b *builder) tryChanges(p *Part, stages []sdk.Stage) {
 	if b.saved == nil && len(b.Scenario.Changes) == 0 {
 		return
 	}
-	tried := []string{p.Params.String()}
+	tried := map[string]bool{p.Params.String(): true}
 	steps := []int64{0}
 	if b.saved != nil {
 		steps[0] = b.saved.Step + 1
 	}
 	for _, c := range b.Scenario.Changes {
-		steps = append(steps, max(c.Until, steps[0]))
+		if c.Owner == p.Use.Path {
+			steps = append(steps, max(c.Until, steps[0]))
+		}
 	}
 	for _, step := range steps {
 		u := p.Use
-		if u.Params = b.Scenario.ParamsAt(u, step); slices.Contains(tried, u.Params.String()) {
+		if u.Params = b.Scenario.ParamsAt(u, step); tried[u.Params.String()] {
 			continue
 		}
-		tried = append(tried, u.Params.String())
+		tried[u.Params.String()] = true
 		in, err := b.construct(p, u.Params, agent.NewRoster(len(b.Groups)), stages)
 		if err == nil && in.Closer != nil {
 			err = in.Closer.Close()

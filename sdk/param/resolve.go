@@ -107,9 +107,10 @@ func (f Field) check(v Value) (Value, string) {
 			return v, `no plugin is named; write plugin = "NAME"`
 		}
 	default:
-		if v.Kind != Text {
+		if v.Kind != Text && v.Text == "" {
 			return v, brief(v) + " is not text; put it in quotes"
 		}
+		v = Value{Kind: Text, Text: v.Text, Where: v.Where}
 		if len(f.Choices) > 0 && !slices.Contains(f.Choices, v.Text) {
 			return v, Unknown("choice", v.Text, f.Choices)
 		}
@@ -137,9 +138,9 @@ func (f Field) checkNumber(v Value) (Value, string) {
 	case v.Kind == Float && math.Abs(x) > 1<<53:
 		return v, brief(v) + " is too large for a whole number"
 	case v.Kind == Float:
-		return Value{Kind: Int, Int: int64(x), Where: v.Where}, ""
+		v.Int = int64(x)
 	}
-	return v, ""
+	return Value{Kind: Int, Int: v.Int, Where: v.Where}, ""
 }
 
 func numberHint(text string) string {

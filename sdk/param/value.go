@@ -30,7 +30,7 @@ type Value struct {
 	Bool  bool
 	Int   int64
 	Float float64
-	Text  string
+	Text  string   // also of a number or a bool that may stand for text, as on a command line
 	Keys  []string // of a table
 	Items []Value  // of a list, or of a table by key
 	Where string   // where it was written, such as "foraging.toml:14"
