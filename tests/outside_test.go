@@ -144,6 +144,9 @@ func TestEveryBuiltInPluginPassesItsChecks(t *testing.T) {
 		}
 	}
 	eachMiniature(t, func(t *testing.T, sc *scenario.Scenario) {
+		if strings.Contains(t.Name(), "benchmarks/") {
+			return // its plugins have smaller scenarios
+		}
 		unchecked = slices.DeleteFunc(unchecked, func(p sdk.Plugin) bool {
 			_, used := audit.UseOf(p, sc)
 			if used {

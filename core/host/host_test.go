@@ -224,7 +224,7 @@ func TestFaultsAreExplained(t *testing.T) {
 		}
 		if language == "python" {
 			faults[0] = append(faults[0], "Traceback (most recent call last)", "in think", "RuntimeError")
-			faults = append(faults, []string{"shape", "the actions are 5 rows of 2, where 2 rows of 5 are needed"})
+			faults = append(faults, []string{"shape", "the actions are 5 rows of 2, where 2 rows of 5 are needed"}, []string{"ask", "EOFError"})
 		}
 		// One catalog serves them all, so the program is also started again after it has died.
 		c := open(t, host.Options{}, install(t, language))

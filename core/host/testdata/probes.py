@@ -47,6 +47,8 @@ class Echo(bt.Brain):
             raise RuntimeError("on purpose")
         if self.fault == "exit":
             os._exit(7)
+        if self.fault == "ask":
+            input()
         if self.fault == "hang":
             time.sleep(3600)
         return observations.T

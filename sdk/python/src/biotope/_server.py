@@ -31,7 +31,8 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     if os.environ.get("BIOTOPE_PLUGIN") != "serve":
         sys.exit("This is a Biotope plugin. Give its folder to the runner: runner plugins --plugin-dir FOLDER")
     _handle_signals()
-    shares = stat.S_ISSOCK(os.fstat(0).st_mode)
+    lifeline = _take_stdin()
+    shares = stat.S_ISSOCK(os.fstat(lifeline).st_mode)
     description = {
         "plugins": [_describe.info(plugin) for plugin in plugins],
         "hash": _describe.source_hash(plugins),
@@ -42,9 +43,17 @@ def serve(*plugins: type[Plugin]) -> NoReturn:
     address = _listen(server)
     server.start()
     os.write(1, f"1|{_wire.VERSION}|{address}\n".encode())
-    _follow_host(program, shares)
+    _follow_host(program, lifeline, shares)
     sys.stdout.flush()
     os._exit(0)  # a call may never return, so do not wait for threads
+
+
+def _take_stdin() -> int:
+    """Return the host's lifeline, and leave an empty input in its place, on which `input` and pdb do not wait."""
+    lifeline = os.dup(0)
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return lifeline
 
 
 def _handle_signals() -> None:
@@ -108,12 +117,12 @@ def _listen(server: Any) -> str:
     return f"unix|{path}|grpc"
 
 
-def _follow_host(program: Program, shares: bool) -> None:
+def _follow_host(program: Program, lifeline: int, shares: bool) -> None:
     """Take in segments until standard input closes, as it does however the host ends."""
     if sys.platform != "win32" and shares:
-        lifeline = socket.socket(fileno=0)
+        host = socket.socket(fileno=lifeline)
         with contextlib.suppress(ConnectionError):
-            while (message := socket.recv_fds(lifeline, 1, 3))[0]:
+            while (message := socket.recv_fds(host, 1, 3))[0]:
                 program.offers.put(message[1])
     else:
-        sys.stdin.buffer.read()
+        os.read(lifeline, 1)  # nothing is sent on it
