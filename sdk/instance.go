@@ -31,6 +31,7 @@ type Instance struct {
 	Keeper      state.Keeper
 	Exporter    Exporter
 	Scener      Scener
+	Sizer       Sizer
 	Closer      io.Closer
 	Reconfigure func(t Tick, params param.Value) error
 	// Measure reads Info.Measures[index] into out: one number for a gauge or a counter; one for
@@ -70,7 +71,8 @@ func instanceOf[P, T any](v T, measures []Measure[T]) *Instance {
 		Picker: as[Picker](v), Footprinter: as[Footprinter](v), Apparatus: as[Apparatus](v),
 		Brain: as[Brain](v), Nursery: as[Nursery](v), Genetic: as[Genetic](v), Probe: as[Probe](v),
 		Evolution: as[Evolution](v), Analysis: as[Analysis](v), Summarizer: as[Summarizer](v),
-		Keeper: as[state.Keeper](v), Exporter: as[Exporter](v), Scener: as[Scener](v), Closer: as[io.Closer](v),
+		Keeper: as[state.Keeper](v), Exporter: as[Exporter](v), Scener: as[Scener](v), Sizer: as[Sizer](v),
+		Closer: as[io.Closer](v),
 		Measure: func(index int, slots []agent.Slot, out []float64) error {
 			measures[index].read(v, slots, out)
 			return nil

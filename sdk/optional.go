@@ -33,7 +33,8 @@ type Reconfigurer[P any] interface {
 }
 
 // A Sizer is a parameter struct that can say how much memory its plugin will need, so that a
-// scenario too big for the machine is refused before anything is built.
+// scenario too big for the machine is refused before anything is built. An instance may be one too, if
+// it knows better, as a brain does once it has its ports; it is asked before any agent is born.
 type Sizer interface {
 	// Memory returns an estimate in bytes, for that many agents.
 	Memory(agents int) float64

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -30,11 +31,14 @@ func (a *app) analyzeCommand() *cobra.Command {
 				return err
 			}
 			src, err := analysisSource(args[0], m, args[1:])
-			if err == nil {
-				src, err = flags.apply(src)
-			}
 			if err != nil {
 				return err
+			}
+			steps := src.Tree.Get("steps").String()
+			if src, err = flags.apply(src); err != nil {
+				return err
+			} else if src.Tree.Get("steps").String() != steps {
+				return fmt.Errorf("analyze takes no further step; extend the run first, with: %s --steps N", a.resumeLine(args[0]))
 			}
 			sc, err := scenario.Resolve(src, a.catalog())
 			if err != nil {

@@ -49,6 +49,9 @@ type app struct {
 	catalogState
 }
 
+// warn prints a line that is no result.
+func (a *app) warn(line string) { fmt.Fprintln(a.log, line) }
+
 // Main runs the command line with some linked plugins, and exits.
 func Main(plugins ...sdk.Plugin) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -20,13 +20,14 @@ import (
 
 // scenarioFlags are the flags that change a scenario.
 type scenarioFlags struct {
-	sets                   []string
-	seed, replicates, from string
+	sets                          []string
+	seed, steps, replicates, from string
 }
 
 func (f *scenarioFlags) register(c *cobra.Command) {
 	c.Flags().StringArrayVar(&f.sets, "set", nil, "change a setting, as `KEY=VALUE` with a dotted key; may be repeated")
 	c.Flags().StringVar(&f.seed, "seed", "", "use the seed `N`")
+	c.Flags().StringVar(&f.steps, "steps", "", "run until step `N`")
 	c.Flags().StringVar(&f.replicates, "replicates", "", "make `N` runs of each condition")
 	c.Flags().StringVar(&f.from, "from", "", "branch from the last checkpoint of the run in `DIR`")
 	c.ValidArgsFunction = func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -44,6 +45,9 @@ func (f *scenarioFlags) apply(src scenario.Source) (_ scenario.Source, err error
 	var sets []string
 	if f.seed != "" {
 		sets = append(sets, "seed="+f.seed)
+	}
+	if f.steps != "" {
+		sets = append(sets, "steps="+f.steps)
 	}
 	if f.replicates != "" {
 		sets = append(sets, "replicates="+f.replicates)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/biotope/biotope/core/engine"
+	"github.com/biotope/biotope/core/experiment"
 )
 
 // How often progress is shown.
@@ -113,3 +115,36 @@ func (p *progress) Analyzing(_ *engine.Run, name string) {
 }
 
 func (p *progress) End(*engine.Run, error) { p.end() }
+
+// follow shows one bar for all of a batch's runs, until stop is called.
+func (a *app) follow(batch *experiment.Batch, quiet bool) (bar *progress, stop func()) {
+	bySteps := batch.Steps > 0 && batch.Steps < math.MaxInt64/2
+	bar = a.newProgress(int64(batch.Runs), "runs", quiet)
+	if bySteps {
+		bar = a.newProgress(int64(batch.Steps), "steps in "+count(batch.Runs, "run"), quiet)
+	}
+	done := func() int64 {
+		steps, runs := batch.Progress()
+		if !bySteps {
+			return int64(runs)
+		} else if runs < batch.Runs {
+			steps = min(steps, batch.Steps-1) // the last analyses are still to come
+		}
+		return int64(steps)
+	}
+	bar.begin(done())
+	quit, gone := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(gone)
+		for tick := time.Tick(barEvery); ; {
+			select {
+			case <-tick:
+				bar.done.Store(done())
+			case <-quit:
+				bar.done.Store(done())
+				return
+			}
+		}
+	}()
+	return bar, func() { close(quit); <-gone; bar.end() }
+}

@@ -14,12 +14,6 @@ import (
 	"github.com/biotope/biotope/core/report/chart"
 )
 
-// writeReport draws a finished folder's figures and report.html.
-func writeReport(dir string) error {
-	written, err := report.Write(dir, chart.SVG)
-	return errors.Join(append(written.LeftOut, err)...)
-}
-
 // drawReport draws a finished folder's figures and report.html. A figure that a plugin got wrong does
 // not undo the run, so it is only a warning.
 func drawReport(dir string, warn func(string)) error {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,10 +30,7 @@ func (e *extension) register(c *cobra.Command) {
 func (e *extension) given() bool { return e.steps != "" || e.replicates != "" || len(e.sweep) > 0 }
 
 func (e *extension) apply(src scenario.Source) (_ scenario.Source, err error) {
-	flags := scenarioFlags{replicates: e.replicates}
-	if e.steps != "" {
-		flags.sets = []string{"steps=" + e.steps}
-	}
+	flags := scenarioFlags{steps: e.steps, replicates: e.replicates}
 	src, err = flags.apply(src)
 	for i := 0; i < len(e.sweep) && err == nil; i++ {
 		src, err = experiment.WithValues(src, e.sweep[i])
@@ -72,67 +69,18 @@ func (a *app) resumeCommand() *cobra.Command {
 	return c
 }
 
-// stored is what a folder says of itself.
-type stored struct {
-	manifest *record.Manifest
-	src      scenario.Source
-	sc       *scenario.Scenario
-	plan     *experiment.Plan // nil for one run
-}
-
-func readManifest(dir string) (*record.Manifest, error) {
-	m, err := record.ReadManifest(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not the folder of a run: it has no %s", dir, record.ManifestFile)
+// resumeLine returns the command that continues a folder, with the plugins that this one has.
+func (a *app) resumeLine(dir string) string {
+	words := []string{"runner", "resume", dir}
+	for _, folder := range a.pluginDirs {
+		words = append(words, "--plugin-dir", folder)
 	}
-	return m, err
-}
-
-func (a *app) readStored(dir string) (s stored, err error) {
-	if s.manifest, err = readManifest(dir); err != nil {
-		return s, err
+	for i, word := range words {
+		if strings.ContainsAny(word, " '()&;") {
+			words[i] = `"` + word + `"` // as every shell reads it
+		}
 	}
-	if s.src, err = s.manifest.Source(dir); err != nil {
-		return s, err
-	}
-	if s.sc, err = scenario.Resolve(s.src, a.catalog()); err != nil || s.manifest.Experiment == nil {
-		return s, err
-	}
-	if s.plan, err = experiment.New(s.src, s.sc); err != nil {
-		return s, err
-	}
-	s.plan.AnalysisOnly = s.manifest.Experiment.AnalysisOnly
-	if edits := record.Edits(s.manifest.Scenario.Get("sweep"), s.plan.Tree.Get("sweep")); len(edits) > 0 {
-		return s, fmt.Errorf("%s of %s was edited after the experiment began; undo that, and add designs with --sweep designs=FILE",
-			s.manifest.Scenario.Get("sweep", "designs").Text, dir)
-	}
-	return s, nil
-}
-
-func (a *app) storedPlan(dir string) (*experiment.Plan, error) {
-	s, err := a.readStored(dir)
-	if err == nil && s.plan == nil {
-		err = fmt.Errorf("%s holds one run, not an experiment", dir)
-	}
-	return s.plan, err
-}
-
-// hold takes a folder before reading it, so that what is read stays true.
-func (a *app) hold(dir string, work func(*record.Folder, stored) error) (err error) {
-	if _, err := readManifest(dir); err != nil {
-		return err
-	}
-	folder, err := record.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, failed(folder.Close())) }()
-	s, err := a.readStored(dir)
-	if err != nil {
-		return err
-	}
-	folder.Parquet = s.sc.Output.Format == "parquet"
-	return work(folder, s)
+	return strings.Join(words, " ")
 }
 
 func (a *app) resume(ctx context.Context, dir string, more *extension, flags *runFlags) error {
@@ -163,7 +111,7 @@ func (a *app) resume(ctx context.Context, dir string, more *extension, flags *ru
 		fmt.Fprintf(a.log, "%s is already done; --steps or --replicates extends it\n", dir)
 		findings, err := record.ReadFindings(dir)
 		if err == nil {
-			err = writeReport(dir) // a kill may have come just before it
+			err = drawReport(dir, a.warn) // a kill may have come just before it
 		}
 		if err != nil {
 			return failed(err)
@@ -203,23 +151,4 @@ func (a *app) resumeExperiment(ctx context.Context, folder *record.Folder, s sto
 		return err
 	}
 	return a.conduct(ctx, plan, folder.Dir, flags, begin)
-}
-
-func (a *app) poolCommand() *cobra.Command {
-	var check bool
-	c := &cobra.Command{
-		Use:   "pool DIR",
-		Short: "Pool those of an experiment's runs that are done, and make no others",
-		Args:  takes(1, 1),
-		RunE: func(c *cobra.Command, args []string) error {
-			return a.hold(args[0], func(folder *record.Folder, s stored) error {
-				if s.plan == nil {
-					return fmt.Errorf("%s holds one run, so there is nothing to pool", args[0])
-				}
-				return begun(a.pool(c.Context(), s.plan, folder, check))
-			})
-		},
-	}
-	c.Flags().BoolVar(&check, "check", false, "exit with status 3 if an [[expect]] is missed")
-	return c
 }

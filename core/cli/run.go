@@ -103,11 +103,11 @@ func (a *app) execute(
 
 	findings, err := run.Execute(ctx, folder)
 	if errors.Is(err, engine.ErrInterrupted) {
-		return failed(fmt.Errorf("interrupted at step %d; continue with: runner resume %s", run.World.Now, folder.Dir))
+		return failed(fmt.Errorf("interrupted at step %d; continue with: %s", run.World.Now, a.resumeLine(folder.Dir)))
 	} else if err != nil {
 		return failed(err)
 	}
-	if err := writeReport(folder.Dir); err != nil {
+	if err := drawReport(folder.Dir, a.warn); err != nil {
 		return failed(err)
 	}
 	return a.show(findings, folder.Dir, flags.check)

@@ -34,7 +34,7 @@ func (a *app) statusCommand() *cobra.Command {
 			state := experiment.StateOf(dir, -1)
 			fmt.Fprintf(a.out, "%s: %s\n", dir, describeState(state, m.Scenario.Get("steps").Int, " "))
 			if state.Status != record.Done && state.Status != record.Running {
-				fmt.Fprintf(a.out, "Continue with: runner resume %s\n", dir)
+				fmt.Fprintf(a.out, "Continue with: %s\n", a.resumeLine(dir))
 			}
 			return nil
 		},
@@ -84,7 +84,7 @@ func (a *app) experimentStatus(dir string, m *record.Manifest) error {
 	case len(jobs) > 0:
 		fmt.Fprintf(out, "Slurm jobs: %s; if squeue no longer lists them, continue with: runner submit %s\n", strings.TrimSpace(string(jobs)), dir)
 	case !record.Busy(dir):
-		fmt.Fprintf(out, "Continue with: runner resume %s\n", dir)
+		fmt.Fprintf(out, "Continue with: %s\n", a.resumeLine(dir))
 	}
 	return failed(out.Flush())
 }

@@ -56,7 +56,7 @@ func (a *app) submitCommand() *cobra.Command {
 			if _, err := os.Stat(filepath.Join(args[0], record.ManifestFile)); err != nil {
 				return a.submitNew(c.Context(), args[0], job, &flags)
 			}
-			if slices.ContainsFunc([]string{"out", "set", "seed", "replicates", "from"}, c.Flags().Changed) {
+			if slices.ContainsFunc([]string{"out", "set", "seed", "steps", "replicates", "from"}, c.Flags().Changed) {
 				return fmt.Errorf("a folder is submitted as it is; to extend it first: runner resume %s --prepare --replicates N", args[0])
 			}
 			return a.submitAgain(c.Context(), args[0], job, &flags)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"runtime"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 
 	"github.com/biotope/biotope/core/engine"
 	"github.com/biotope/biotope/core/experiment"
-	"github.com/biotope/biotope/core/experiment/pool"
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
 )
@@ -133,7 +131,7 @@ func (a *app) conduct(
 		Monitors: watcher.monitors, Unstarted: watcher.failedToStart, Log: bar.say,
 		Finished: func(dir string, took time.Duration) error {
 			if flags.experiment.allReports || plan.Runs() <= fewRuns || took >= worthAPicture {
-				return writeReport(dir)
+				return drawReport(dir, bar.say)
 			}
 			return nil
 		},
@@ -148,7 +146,7 @@ func (a *app) conduct(
 	}
 	if _, judged := errors.AsType[exitError](err); err != nil && !judged && ctx.Err() != nil {
 		_, ended := batch.Progress()
-		err = fmt.Errorf("interrupted after %d of %d runs; continue with: runner resume %s", ended, batch.Runs, folder.Dir)
+		err = fmt.Errorf("interrupted after %d of %d runs; continue with: %s", ended, batch.Runs, a.resumeLine(folder.Dir))
 		if !shard.Given() {
 			err = errors.Join(err, end(folder, record.Interrupted, nil))
 		}
@@ -179,67 +177,4 @@ func (a *app) leave(ctx context.Context, plan *experiment.Plan, folder *record.F
 		fmt.Fprintf(a.out, "This shard has ended. The last to end pools the runs in %s.\n", folder.Dir)
 	}
 	return err
-}
-
-// follow shows one bar for all of a batch's runs, until stop is called.
-func (a *app) follow(batch *experiment.Batch, quiet bool) (bar *progress, stop func()) {
-	bySteps := batch.Steps > 0 && batch.Steps < math.MaxInt64/2
-	bar = a.newProgress(int64(batch.Runs), "runs", quiet)
-	if bySteps {
-		bar = a.newProgress(int64(batch.Steps), "steps in "+count(batch.Runs, "run"), quiet)
-	}
-	done := func() int64 {
-		steps, runs := batch.Progress()
-		if !bySteps {
-			return int64(runs)
-		} else if runs < batch.Runs {
-			steps = min(steps, batch.Steps-1) // the last analyses are still to come
-		}
-		return int64(steps)
-	}
-	bar.begin(done())
-	quit, gone := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(gone)
-		for tick := time.Tick(barEvery); ; {
-			select {
-			case <-tick:
-				bar.done.Store(done())
-			case <-quit:
-				bar.done.Store(done())
-				return
-			}
-		}
-	}()
-	return bar, func() { close(quit); <-gone; bar.end() }
-}
-
-// pool joins the runs of a folder that this process alone holds, and shows the results. It is an
-// error if any run is not done.
-func (a *app) pool(ctx context.Context, plan *experiment.Plan, folder *record.Folder, check bool) error {
-	findings, tally, err := pool.Write(ctx, plan, folder)
-	if err == nil {
-		err = writeReport(folder.Dir)
-	}
-	if err != nil {
-		return err
-	}
-	if tally[record.Done] == plan.Runs() {
-		if err := end(folder, record.Done, nil); err != nil {
-			return err
-		}
-		return a.showPooled(findings, plan, folder.Dir, check)
-	}
-	short := fmt.Errorf("not all runs are done: %s", tally)
-	return failed(errors.Join(end(folder, record.Failed, short), a.showPooled(findings, plan, folder.Dir, false),
-		fmt.Errorf("%w; see: runner status %s", short, folder.Dir)))
-}
-
-// end records in an experiment's manifest how it ended.
-func end(folder *record.Folder, status record.Status, cause error) error {
-	m, err := record.ReadManifest(folder.Dir)
-	if err != nil {
-		return err
-	}
-	return folder.End(m, status, cause)
 }

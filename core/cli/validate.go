@@ -32,7 +32,7 @@ func (a *app) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(a.out, "%s is valid: 1 run of %s steps, in about %s of memory\n", src.Name, humanize.Comma(sc.Steps), engine.Bytes(sc.Memory()))
+			fmt.Fprintf(a.out, "%s is valid: 1 run of %s steps, in about %s of memory\n", src.Name, humanize.Comma(sc.Steps), engine.Bytes(run.World.Memory()))
 			return failed(run.Close())
 		},
 	}

@@ -105,7 +105,7 @@ func newRun(sc *scenario.Scenario, options Options) *Run {
 }
 
 func (r *Run) build() (err error) {
-	if err := CheckMemory(r.Scenario); err != nil {
+	if err := checkMemory(r.Scenario, r.Scenario.Memory()); err != nil {
 		return err
 	}
 	for _, g := range r.Scenario.Groups {
@@ -124,7 +124,7 @@ func (r *Run) build() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(lab.Fit(r.World), r.checkTables()); err != nil {
+	if err := errors.Join(checkMemory(r.Scenario, r.World.Memory()), lab.Fit(r.World), r.checkTables()); err != nil {
 		return errors.Join(err, r.Close())
 	}
 	return nil

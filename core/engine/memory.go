@@ -24,9 +24,9 @@ var AvailableMemory = sync.OnceValue(func() float64 {
 	return available
 })
 
-// CheckMemory refuses a scenario whose one run would not fit in memory.
-func CheckMemory(sc *scenario.Scenario) error {
-	if need := sc.Memory(); need > AvailableMemory() {
+// checkMemory refuses a scenario whose one run needs more bytes than there are.
+func checkMemory(sc *scenario.Scenario, need float64) error {
+	if need > AvailableMemory() {
 		return param.Problems{{Where: sc.Resolved.Where, Message: fmt.Sprintf(
 			"a run would need about %s of memory, and there are %s; use fewer agents, or a smaller world or brain",
 			Bytes(need), Bytes(AvailableMemory()))}}

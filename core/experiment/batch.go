@@ -15,6 +15,7 @@ import (
 	"github.com/biotope/biotope/core/engine"
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
+	"github.com/biotope/biotope/core/world"
 )
 
 const (
@@ -65,18 +66,28 @@ func (*lane) End(*engine.Run, error)              {}
 // As many run at once as there are workers and memory for, and they share out the spare workers.
 func (p *Plan) Batch(top string, shard Shard, workers int) (*Batch, error) {
 	b, fresh := &Batch{plan: p}, false
+	var largest *scenario.Scenario
 	err := p.Walk(top, shard, func(r Run) bool {
 		b.Runs++
 		if b.Steps += float64(r.Condition.Steps); r.Status == record.Done {
 			b.before += float64(r.Condition.Steps)
 		} else {
 			b.before, fresh = b.before+float64(r.Step), fresh || r.Step == 0
-			b.Pending, b.Memory = append(b.Pending, r.Index), max(b.Memory, r.Condition.Memory())
+			b.Pending = append(b.Pending, r.Index)
+			if memory := r.Condition.Memory(); memory > b.Memory {
+				largest, b.Memory = r.Condition, memory
+			}
 		}
 		return true
 	})
 	if err == nil && fresh && top != "" {
 		err = p.checkInputs(top)
+	}
+	if largest != nil && min(workers, len(b.Pending)) > 1 && b.Memory < engine.AvailableMemory() {
+		if w, refused := world.New(largest, 1); refused == nil { // if not, its runs will say why
+			b.Memory = w.Memory()
+			err = errors.Join(err, w.Close())
+		}
 	}
 	b.lanes = make([]lane, min(AtOnce(workers, b.Memory), len(b.Pending)))
 	for i := range b.lanes {

@@ -64,7 +64,7 @@ func (c *checker) build(condition int, size *Size) error {
 	if err != nil {
 		return err
 	}
-	size.Steps, size.Memory = size.Steps+float64(sc.Steps)*float64(c.Base.Replicates), max(size.Memory, sc.Memory())
+	size.Steps += float64(sc.Steps) * float64(c.Base.Replicates)
 	// One parent that failed should not keep the others from being analysed.
 	first := condition * c.Base.Replicates
 	for run := first; run < first+c.Base.Replicates; run++ {
@@ -73,6 +73,7 @@ func (c *checker) build(condition int, size *Size) error {
 			if err != nil {
 				return err
 			}
+			size.Memory = max(size.Memory, built.World.Memory())
 			return built.Close()
 		}
 	}

@@ -141,18 +141,23 @@ func (u Use) Blame(err error) param.Problems {
 // hostBytes is what the roster and the schedule hold for each agent.
 const hostBytes = 24
 
-// Memory estimates the bytes that one run needs.
+// Memory estimates the bytes that one run needs, from its parameters alone.
 func (s *Scenario) Memory() float64 {
+	return s.MemoryBy(func(u Use, agents int) float64 { return u.Plugin.Memory(u.Params, agents) })
+}
+
+// MemoryBy is Memory, given each plugin's estimate for the agents that it serves.
+func (s *Scenario) MemoryBy(estimate func(u Use, agents int) float64) float64 {
 	agents, bytes := 0, 0.0
 	for _, g := range s.Groups {
 		agents += g.Count
 		if g.Brain != nil {
-			bytes += g.Brain.Plugin.Memory(g.Brain.Params, g.Count)
+			bytes += estimate(*g.Brain, g.Count)
 		}
 	}
 	for _, u := range s.Uses() {
 		if u.Plugin.Role != sdk.RoleBrain {
-			bytes += u.Plugin.Memory(u.Params, agents)
+			bytes += estimate(u, agents)
 		}
 	}
 	return bytes + hostBytes*float64(agents)

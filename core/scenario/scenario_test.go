@@ -96,6 +96,7 @@ func TestRefusals(t *testing.T) {
 		"```toml\nsteps = 1":                           "Markdown fence",
 		base + "seed = 2":                              `unknown key "seed"; it belongs at the top`,
 		base + "[record.Runs]":                         "another table has the name",
+		base + "brain = 'mine'":                        "add --plugin-dir",
 		"paired = True":                                "lower case",
 		"schedule = random":                            "text goes in quotes",
 		"steps = 1\nsteps = 2":                         "s.toml:2:",

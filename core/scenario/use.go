@@ -48,7 +48,11 @@ func (r *resolver) find(v param.Value, role sdk.Role, at string) (sdk.Plugin, bo
 				known = append(known, p.Name)
 			}
 		}
-		r.Complain(v, at, "%s", param.Unknown(strings.TrimSpace(string(role)+" plugin"), name, known))
+		complaint := param.Unknown(strings.TrimSpace(string(role)+" plugin"), name, known)
+		if !strings.HasSuffix(complaint, "?") {
+			complaint += "; for a plugin of your own, add --plugin-dir FOLDER"
+		}
+		r.Complain(v, at, "%s", complaint)
 	case err != nil:
 		r.Complain(v, at, "%v", err)
 	case role != "" && plugin.Role != role:

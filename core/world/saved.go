@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk"
@@ -118,9 +119,15 @@ func Restore(sc *scenario.Scenario, workers int, saved Saved, data []byte) (*Wor
 		return a.Name == b.Name && a.Count == b.Count && (a.Brain != nil) == b.HasBrain
 	})
 	if !matches {
+		var groups []string
+		for _, g := range saved.Groups {
+			if groups = append(groups, fmt.Sprintf("%s with count = %d", g.Name, g.Count)); g.HasBrain {
+				groups[len(groups)-1] += " and a brain"
+			}
+		}
 		return nil, param.Problems{{
 			Where: sc.Resolved.Get("agents").Where, Path: "agents",
-			Message: fmt.Sprintf("groups cannot change in mid-run; the checkpoint has %+v", saved.Groups),
+			Message: "groups cannot change in mid-run; the checkpoint's run began with " + strings.Join(groups, ", "),
 		}}
 	}
 	w, err := build(sc, workers, &saved)

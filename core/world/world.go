@@ -190,6 +190,16 @@ func (w *World) Brain(g agent.Group) *Part {
 	return w.brains[g].Part
 }
 
+// Memory estimates the bytes that the run needs, with what the instances know besides their parameters.
+func (w *World) Memory() float64 {
+	return w.Scenario.MemoryBy(func(u scenario.Use, agents int) float64 {
+		if sizer := w.Part(u.Path).Sizer; sizer != nil {
+			return sizer.Memory(agents)
+		}
+		return u.Plugin.Memory(u.Params, agents)
+	})
+}
+
 // Close ends the instances and the workers.
 func (w *World) Close() error {
 	var errs []error
