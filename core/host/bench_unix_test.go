@@ -43,6 +43,15 @@ func bareEcho() {
 	}
 }
 
+// blockingPipe is one that Go's poller does not watch, as the host's are.
+func blockingPipe(b *testing.B) (r, w *os.File) {
+	var ends [2]int
+	must(b, unix.Pipe(ends[:]))
+	unix.CloseOnExec(ends[0])
+	unix.CloseOnExec(ends[1])
+	return os.NewFile(uintptr(ends[0]), "pipe"), os.NewFile(uintptr(ends[1]), "pipe")
+}
+
 func startBareEcho(b *testing.B) func() {
 	shared, err := os.Create(b.TempDir() + "/shared")
 	must(b, err)
@@ -51,11 +60,9 @@ func startBareEcho(b *testing.B) func() {
 	must(b, err)
 	cmd := exec.Command(self)
 	cmd.Env, cmd.ExtraFiles = append(os.Environ(), bareEchoVariable+"=1"), []*os.File{shared}
-	ring, err := cmd.StdinPipe()
-	must(b, err)
-	listen, err := cmd.StdoutPipe()
-	must(b, err)
-	listen.(*os.File).Fd() // blocks in the kernel, as the host does
+	theirListen, ring := blockingPipe(b)
+	listen, theirRing := blockingPipe(b)
+	cmd.Stdin, cmd.Stdout = theirListen, theirRing
 	must(b, cmd.Start())
 	b.Cleanup(func() { must(b, ring.Close()); must(b, cmd.Wait()) })
 	request, reply := mapShared(shared)

@@ -14,15 +14,25 @@ import (
 // Lifeline returns the host's end of a program's standard input, and the program's. It is a
 // socket, so that it can carry the descriptors of segments.
 func Lifeline() (host, program *os.File, err error) {
+	return filePair("lifeline", func(ends []int) error {
+		pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		copy(ends, pair[:])
+		return err
+	})
+}
+
+// filePair opens two ends that block in the kernel. Those of os.Pipe are watched by Go's poller, whose
+// thread would then wake at every frame.
+func filePair(name string, open func(ends []int) error) (first, second *os.File, err error) {
 	syscall.ForkLock.RLock() // no other child may inherit the pair before it is marked
 	defer syscall.ForkLock.RUnlock()
-	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err != nil {
+	ends := make([]int, 2)
+	if err := open(ends); err != nil {
 		return nil, nil, err
 	}
-	unix.CloseOnExec(pair[0])
-	unix.CloseOnExec(pair[1])
-	return os.NewFile(uintptr(pair[0]), "lifeline"), os.NewFile(uintptr(pair[1]), "lifeline"), nil
+	unix.CloseOnExec(ends[0])
+	unix.CloseOnExec(ends[1])
+	return os.NewFile(uintptr(ends[0]), name), os.NewFile(uintptr(ends[1]), name), nil
 }
 
 // CanShare reports whether segments can arrive on a program's end of the lifeline.
@@ -41,12 +51,12 @@ func Offer(lifeline *os.File) (*Segment, error) {
 	if err := memory.Truncate(2 * Half); err != nil {
 		return nil, err
 	}
-	theirListen, ring, err := os.Pipe()
+	theirListen, ring, err := filePair("bell", unix.Pipe)
 	if err != nil {
 		return nil, err
 	}
 	defer theirListen.Close()
-	listen, theirRing, err := os.Pipe()
+	listen, theirRing, err := filePair("bell", unix.Pipe)
 	if err != nil {
 		return nil, errors.Join(err, ring.Close())
 	}
@@ -100,7 +110,6 @@ func mapSegment(memory, listen, ring *os.File) (*Segment, error) {
 	if err != nil {
 		return nil, errors.Join(err, listen.Close(), ring.Close())
 	}
-	listen.Fd() // makes reads block in the kernel, which wakes sooner than Go's poller
 	return &Segment{
 		mine: whole[:Half:Half], theirs: whole[Half:], ring: ring, listen: listen,
 		unmap: func() error { return unix.Munmap(whole) },
