@@ -115,6 +115,13 @@ func TestAttunementEndsDiscreteSharedAndInFlatZones(t *testing.T) {
 			t.Errorf("%s is %v with the linear map and %v with the quantal one", name, linear(name), quantal(name))
 		}
 	}
+	ends := map[float64]bool{}
+	for seed := range 5 {
+		ends[execute(t, resolve(t, "attunement-game", "output.scenes=0", "replicates=1", fmt.Sprint("seed=", seed+1)), 1).value(t, "environment.first")] = true
+	}
+	if len(ends) < 3 {
+		t.Errorf("five runs end on only the values %v", ends)
+	}
 	if flat := "environment.flatness"; !(linear(flat) < 0.8 && quantal(flat) > 0.9) {
 		t.Errorf("flat zones take %v with the linear map and %v with the quantal one", linear(flat), quantal(flat))
 	}

@@ -66,6 +66,9 @@ func (p *pool) judge() {
 	p.Set("paired", p.runs.Share(vowel.Class.Paired))
 	p.Findings[0] += fmt.Sprintf(" In %s it is %d. The commonest structure is %s, with %s of runs and %s of languages. The distributions overlap by %.2f for sizes and %.2f for structures.",
 		p.languages.Name, p.languages.ModalSize(), commonest, percent(p.runs.ShareOfClass(commonest)), percent(p.languages.ShareOfClass(commonest)), sizes, structures)
+	if p.recent[0].production.sounds != nil {
+		p.Findings[0] += " The defaults of neural-maps were tuned partly against UPSID, so agreement with it is a calibration and not a prediction."
+	}
 }
 
 func (p *pool) unknown(a *account) float64 {

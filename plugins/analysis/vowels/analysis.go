@@ -172,11 +172,12 @@ func (s *study) verdict() string {
 		text = "Most speakers have no categories."
 	case s.chart.Vowels:
 		class, _ := vowel.SystemOf(s.typical.inventory.sounds).Classify()
-		text = fmt.Sprintf("The run's system is [%s], of structure %s. In %s, %s of languages have that structure.",
+		text = fmt.Sprintf("The run's system is [%s], of structure %s. In %s, %s of languages have that structure. "+
+			"Structure goes by position within a system, so it can be that of a language whose vowels are far less central.",
 			labels, structure, s.languages.Name, percent(s.languages.ShareOfClass(class)))
 	}
 	if tightness := s.Value("tightness"); !table.IsMissing(tightness) {
-		if text += fmt.Sprintf(" %.0f%% of perceptual neurons lie on an attractor", 100*tightness); tightness < 0.7 {
+		if text += fmt.Sprintf(" %.0f%% of perceptual neurons lie on an attractor", 100*tightness); tightness < crystallised {
 			text += ", so the maps have not crystallised, and the categories are only ripples in a continuum"
 		}
 		text += fmt.Sprintf(". %.0f%% of articulatory targets sound like a category that is shared.", 100*s.Value("on_target"))

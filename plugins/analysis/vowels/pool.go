@@ -20,6 +20,7 @@ const (
 type pool struct {
 	*Analysis
 	sdk.Result
+	fluid           int // runs that did not crystallise
 	areVowels       bool
 	runs, imitation account
 	recent          []*speaker
@@ -54,6 +55,9 @@ func (a *Analysis) Summarize(runs int, read func(run int) (*sdk.Result, error)) 
 	p.Set("perception_gap_ratio", ratio(p.between.perception, p.within.perception))
 	p.Set("production_gap_ratio", ratio(p.between.production, p.within.production))
 	p.Findings = []string{fmt.Sprintf("Over %.0f runs the commonest size is %d.", p.runs.Total(), p.runs.ModalSize())}
+	if p.fluid > 0 {
+		p.Findings = append(p.Findings, fmt.Sprintf("In %d of the runs the maps did not crystallise. Their categories are only ripples in a continuum, but are counted here.", p.fluid))
+	}
 	p.compare(best)
 	return &p.Result, nil
 }
@@ -82,6 +86,9 @@ func (p *pool) add(r *sdk.Result, best *optima) {
 		if p.imitation.add(rival, best); sp.production.sounds != nil {
 			p.runs.Name = "neural maps"
 		}
+	}
+	if r.Value("tightness") < crystallised {
+		p.fluid++
 	}
 	p.within.perception.add(r.Value("perception_gap"))
 	p.within.production.add(r.Value("production_gap"))

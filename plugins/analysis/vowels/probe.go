@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/biotope/biotope/plugins/analysis/internal/stats"
 	"github.com/biotope/biotope/plugins/internal/meanshift"
 	"github.com/biotope/biotope/plugins/internal/speech"
 	"github.com/biotope/biotope/plugins/internal/tract"
@@ -49,7 +50,7 @@ func agreement[P tract.Point](field *meanshift.Field[P], probes, ends []P) float
 	var same mean
 	for i, end := range ends[:min(len(ends), len(probes))] {
 		attractor := field.Climb(probes[i])
-		same.count(meanshift.Distance(field.Attractors[attractor], end) <= tight)
+		same.count(tract.Distance(field.Attractors[attractor], end) <= tight)
 	}
 	return same.value()
 }
@@ -78,16 +79,11 @@ func (s *study) sensitivity(articulations []tract.Articulation) float64 {
 			nudged[i][d] += math.Copysign(step, 0.5-nudged[i][d])
 		}
 		for i, there := range s.sounds(nudged, dimensions) {
-			slope := here[i].Distance(there) / step
+			slope := tract.Distance(here[i], there) / step
 			squares[i] += float64(slope * slope)
 		}
 	}
-	return math.Sqrt(median(squares))
-}
-
-func median(x []float64) float64 {
-	slices.Sort(x)
-	return x[len(x)/2]
+	return math.Sqrt(stats.Median(squares))
 }
 
 // transect returns a speaker's first category, and the direction and distance of its nearest neighbour.
@@ -107,7 +103,7 @@ func discrimination(field *meanshift.Field[tract.Sound], centre, direction tract
 	perceived := func(at float64) tract.Sound {
 		return field.Shift(tract.Sound{centre[0] + float64(at*direction[0]), centre[1] + float64(at*direction[1])})
 	}
-	return perceived(at-half).Distance(perceived(at+half)) / (2 * half)
+	return tract.Distance(perceived(at-half), perceived(at+half)) / (2 * half)
 }
 
 // weighDispersion sets the energy of the run's system beside the best and beside chance.
@@ -122,5 +118,5 @@ func (s *study) weighDispersion() {
 	}
 	s.Set("energy", vowel.SystemOf(s.typical.inventory.sounds).Energy())
 	s.Set("optimal_energy", vowel.NewDisperser(0).Optimum(n, dispersionStarts, dispersionKey).Energy())
-	s.Set("random_energy", median(random))
+	s.Set("random_energy", stats.Median(random))
 }

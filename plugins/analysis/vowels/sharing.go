@@ -12,6 +12,8 @@ const (
 	tight    = 0.05 // a neuron or another agent's attractor this near an attractor belongs to it
 	onTarget = 0.07 // a sound this near an attractor is an instance of it
 	quorum   = 0.8  // the share of an island that must have an attractor for it to be shared
+	// crystallised is the tightness under which categories are only ripples in a continuum.
+	crystallised = 0.7
 	// mostPartners bounds how many others each agent is compared with, so that time is linear in agents.
 	mostPartners = 100
 )
@@ -106,7 +108,7 @@ func (s *sharing) add(island []*speaker) {
 			s.tightness.count(near(sp.inventory.sounds, neuron, tight))
 		}
 		for _, sound := range sp.produced {
-			s.onTarget.count(slices.ContainsFunc(shared, func(attractor tract.Sound) bool { return attractor.Distance(sound) <= onTarget }))
+			s.onTarget.count(slices.ContainsFunc(shared, func(attractor tract.Sound) bool { return tract.Distance(attractor, sound) <= onTarget }))
 		}
 		for _, other := range partners {
 			if other != sp {

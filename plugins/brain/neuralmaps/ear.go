@@ -80,7 +80,7 @@ func (a *speaker) tidy(b *bench) {
 	v, radius := -1, float64(b.Tolerance*b.PerceptualWidth)
 	for _, key := range b.order {
 		u := int(key & (1<<indexBits - 1))
-		if v < 0 || from.ear.sound(u).Distance(to.ear.sound(v)) > radius {
+		if v < 0 || tract.Distance(from.ear.sound(u), to.ear.sound(v)) > radius {
 			v++
 			to.ear.axes[0][v], to.ear.axes[1][v], to.ear.size[v], to.link.pre[v] = 0, 0, 0, 0
 			copy(to.link.weights.Row(v), from.link.weights.Row(u))

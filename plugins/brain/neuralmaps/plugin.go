@@ -3,6 +3,8 @@
 package neuralmaps
 
 import (
+	"runtime"
+
 	"github.com/biotope/biotope/plugins/internal/speech"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
@@ -46,5 +48,7 @@ func (p Params) Memory(agents int) float64 {
 	if p.MotorLateral {
 		matrices++
 	}
-	return 4 * float64(agents+2) * (matrices*side*side + diary)
+	// Each busy worker has a spare matrix; so have a newborn beside the dead, and relaxation.
+	spare := float64(min(runtime.GOMAXPROCS(0), agents) + 2)
+	return 4 * (float64(agents)*(matrices*side*side+diary) + spare*side*side)
 }

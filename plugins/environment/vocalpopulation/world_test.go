@@ -48,7 +48,7 @@ func TestAListenerGetsTheTrajectoryButNotTheTargets(t *testing.T) {
 		for ; n < own.Len() && own.Row(n)[speech.Source] == speech.Own; n++ {
 			x := tract.Read[tract.Articulation](own.Row(n)[speech.Articulation:])
 			if want := []float32{speech.Other, own.Row(n)[1], own.Row(n)[2], 0, 0, 0}; !slices.Equal(other.Row(n), want) ||
-				tract.Read[tract.Sound](want[speech.Sound:]).Distance(tract.DeBoer{}.Sound(x)) > 1e-6 {
+				tract.Distance(tract.Read[tract.Sound](want[speech.Sound:]), tract.DeBoer{}.Sound(x)) > 1e-6 {
 				t.Fatalf("sample %d is %v for the speaker and %v for the listener", n, own.Row(n), other.Row(n))
 			}
 		}

@@ -131,7 +131,7 @@ func (g *Rules) tidy(player *Repertoire, r *rng.Stream) {
 	for i := 0; i < len(p); i++ {
 		for j := len(p) - 1; j > i; j-- {
 			a, b := &p[i], &p[j]
-			if a.Articulation.Distance(b.Articulation) >= g.MergeArticulation && a.Vowel.Distance(b.Vowel) >= g.MergeSound {
+			if tract.Distance(a.Articulation, b.Articulation) >= g.MergeArticulation && a.Vowel.Distance(b.Vowel) >= g.MergeSound {
 				continue
 			}
 			if b.ratio() > a.ratio() {

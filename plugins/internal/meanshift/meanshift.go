@@ -83,7 +83,7 @@ func (f *Field[P]) follow(x P) int {
 		}
 		f.path = append(f.path, cell)
 		before := x
-		if x = f.Shift(x); Distance(before, x) < settled {
+		if x = f.Shift(x); tract.Distance(before, x) < settled {
 			break
 		}
 	}
@@ -117,20 +117,11 @@ func (f *Field[P]) Clusters(starts []P, least float64) (attractors []P, shares [
 	return attractors, shares
 }
 
-// Distance returns the Euclidean distance between two points.
-func Distance[P tract.Point](a, b P) float64 {
-	sum := 0.0
-	for d := range len(a) {
-		sum += float64((a[d] - b[d]) * (a[d] - b[d]))
-	}
-	return math.Sqrt(sum)
-}
-
 // Nearest returns the index of the point nearest to x and its distance, or −1 and +Inf if there is none.
 func Nearest[P tract.Point](points []P, x P) (index int, distance float64) {
 	index, distance = -1, math.Inf(1)
 	for i, p := range points {
-		if d := Distance(p, x); d < distance {
+		if d := tract.Distance(p, x); d < distance {
 			index, distance = i, d
 		}
 	}

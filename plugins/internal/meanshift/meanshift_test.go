@@ -12,11 +12,11 @@ func plainClimb(neurons []tract.Sound, x tract.Sound, width float64) tract.Sound
 	for range 300 {
 		var total, first, second float64
 		for _, v := range neurons {
-			g := math.Exp(-math.Pow(v.Distance(x)/width, 2) / 2)
+			g := math.Exp(-math.Pow(tract.Distance(v, x)/width, 2) / 2)
 			total, first, second = total+g, first+g*v[0], second+g*v[1]
 		}
 		before := x
-		if x = (tract.Sound{first / total, second / total}); before.Distance(x) < 1e-4 {
+		if x = (tract.Sound{first / total, second / total}); tract.Distance(before, x) < 1e-4 {
 			break
 		}
 	}
@@ -31,7 +31,7 @@ func TestClimbsEndWhereThoseOfAPlainTwinDo(t *testing.T) {
 	}
 	field, astray := New(neurons, 0.05), 0
 	for _, x := range neurons {
-		if end := field.Climb(x); field.Attractors[end].Distance(plainClimb(neurons, x, 0.05)) > Same {
+		if end := field.Climb(x); tract.Distance(field.Attractors[end], plainClimb(neurons, x, 0.05)) > Same {
 			astray++
 		}
 	}
@@ -50,7 +50,7 @@ func TestPlantedClustersAreFoundWithTheirShares(t *testing.T) {
 		}
 	}
 	found, shares := New(neurons, 0.05).Clusters(neurons, 0.03)
-	if len(found) != 2 || found[0].Distance(centres[0]) > 0.005 || found[1].Distance(centres[1]) > 0.005 || shares[0] != 0.6 || shares[1] != 0.38 {
+	if len(found) != 2 || tract.Distance(found[0], centres[0]) > 0.005 || tract.Distance(found[1], centres[1]) > 0.005 || shares[0] != 0.6 || shares[1] != 0.38 {
 		t.Errorf("found %v with the shares %v", found, shares)
 	}
 	if far := (tract.Articulation{5, 5, 5}); New(neurons, 0.05).Shift(far) != far {

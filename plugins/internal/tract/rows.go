@@ -2,9 +2,6 @@ package tract
 
 import "github.com/biotope/biotope/sdk"
 
-// A Point is a sound or an articulation.
-type Point interface{ Sound | Articulation }
-
 // Read makes a point from a port's numbers. Those it lacks are 0.
 func Read[P Point](row []float32) (p P) {
 	for d := range min(len(row), len(p)) {

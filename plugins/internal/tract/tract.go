@@ -15,15 +15,17 @@ type Articulation [3]float64
 // A Sound is a point of the plane that neural maps see, roughly within [0, 1]².
 type Sound [2]float64
 
-// Distance returns the Euclidean distance to another sound.
-func (s Sound) Distance(to Sound) float64 { return hypot(s[0]-to[0], s[1]-to[1], 0) }
+// A Point is a sound or an articulation.
+type Point interface{ Sound | Articulation }
 
-// Distance returns the Euclidean distance to another articulation.
-func (x Articulation) Distance(to Articulation) float64 {
-	return hypot(x[0]-to[0], x[1]-to[1], x[2]-to[2])
+// Distance returns the Euclidean distance between two points.
+func Distance[P Point](a, b P) float64 {
+	sum := 0.0
+	for d := range len(a) {
+		sum += float64((a[d] - b[d]) * (a[d] - b[d]))
+	}
+	return math.Sqrt(sum)
 }
-
-func hypot(a, b, c float64) float64 { return math.Sqrt(float64(a*a) + float64(b*b) + float64(c*c)) }
 
 // A Tract turns articulations into sounds.
 type Tract interface {

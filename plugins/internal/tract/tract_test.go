@@ -39,7 +39,7 @@ func TestScalesInvert(t *testing.T) {
 			t.Errorf("%v Hz comes back as %v", hertz, back)
 		}
 	}
-	if s := (Vowel{7.6, 16}).Sound(); s.Distance(Sound{1, 0.775}) > 1e-12 || s.Vowel().Distance(Vowel{7.6, 16}) > 1e-12 {
+	if s := (Vowel{7.6, 16}).Sound(); Distance(s, Sound{1, 0.775}) > 1e-12 || s.Vowel().Distance(Vowel{7.6, 16}) > 1e-12 {
 		t.Errorf("the far corner is %v, and comes back as %v", s, s.Vowel())
 	}
 }

@@ -50,7 +50,7 @@ func NewDisperser(effort float64) *Disperser {
 		for h := range steps + 1 {
 			for r := range roundings + 1 {
 				x := tract.Articulation{float64(p) / steps, float64(h) / steps, float64(r) / roundings}
-				reach := x.Distance(tract.Articulation{0.5, 0.5, 0})
+				reach := tract.Distance(x, tract.Articulation{0.5, 0.5, 0})
 				d.vowels, d.costs = append(d.vowels, tract.DeBoer{}.Vowel(x)), append(d.costs, effort*reach*reach)
 			}
 		}

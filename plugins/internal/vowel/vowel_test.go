@@ -50,7 +50,7 @@ func TestStructureIsRelative(t *testing.T) {
 	}
 }
 
-// The figures are those of an independent classification of the same inventories.
+// The stored counts came from Classify. The figures here are from another program, run on the same inventories.
 func TestUPSIDSummary(t *testing.T) {
 	u := UPSID()
 	for i, want := range []float64{23, 36, 122, 92, 75, 28, 38} {
