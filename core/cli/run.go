@@ -33,6 +33,7 @@ func (f *executeFlags) register(c *cobra.Command) {
 		if f.workers < 1 || f.workers > maxWorkers {
 			return fmt.Errorf("--workers %d is out of range; give 1 to %d", f.workers, maxWorkers)
 		}
+		engine.LimitHeap()
 		return nil
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -17,7 +18,9 @@ import (
 func (r *Run) branch() error {
 	r.parent = string(r.Scenario.From)
 	manifest, err := record.ReadManifest(r.parent)
-	if errors.Is(err, fs.ErrNotExist) {
+	if _, missing := os.Stat(r.parent); errors.Is(missing, fs.ErrNotExist) {
+		return fmt.Errorf("the run branches from %s, which %w; put it back", r.parent, ErrGone)
+	} else if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no run in %s to branch from: it has no %s", r.parent, record.ManifestFile)
 	} else if err != nil {
 		return err

@@ -26,6 +26,9 @@ const (
 // ErrInterrupted ends a run whose context was cancelled.
 var ErrInterrupted = errors.New("interrupted")
 
+// ErrGone says that the saved agents or the run that a scenario starts from are not where it names them.
+var ErrGone = errors.New("is gone")
+
 // Options are how a run is carried out. None changes its results.
 type Options struct {
 	Workers  int
@@ -110,7 +113,7 @@ func (r *Run) build() (err error) {
 	}
 	for _, g := range r.Scenario.Groups {
 		if r.restored == nil && g.From != "" && g.Saved == nil {
-			return fmt.Errorf("the group %s starts from %s, which is gone; put it back", g.Name, g.From)
+			return fmt.Errorf("the group %s starts from %s, which %w; put it back", g.Name, g.From, ErrGone)
 		}
 	}
 	if r.restored == nil {

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -23,6 +24,13 @@ var AvailableMemory = sync.OnceValue(func() float64 {
 	}
 	return available
 })
+
+// LimitHeap has the collector work harder near the end of the available memory, where it would
+// otherwise let garbage grow to the size of the world. A GOMEMLIMIT that is lower stays in force.
+func LimitHeap() {
+	const share = 0.9
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), int64(min(share*AvailableMemory(), 1<<62))))
+}
 
 // checkMemory refuses a scenario whose one run needs more bytes than there are.
 func checkMemory(sc *scenario.Scenario, need float64) error {

@@ -70,7 +70,9 @@ func (c *checker) build(condition int, size *Size) error {
 	for run := first; run < first+c.Base.Replicates; run++ {
 		if sc, err := c.Scenario(run, sc); err == nil {
 			built, err := engine.New(sc, engine.Options{})
-			if err != nil {
+			if c.common.Begun && errors.Is(err, engine.ErrGone) {
+				return nil // runs that have begun go on from their own checkpoints
+			} else if err != nil {
 				return err
 			}
 			size.Memory = max(size.Memory, built.World.Memory())

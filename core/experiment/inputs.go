@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,10 +34,10 @@ func (p *Plan) checkInputs(top string) error {
 		return nil //nolint:nilerr // the experiment has not begun
 	}
 	now := p.inputs()
-	for _, path := range slices.Sorted(maps.Keys(now)) {
-		if was, known := m.Experiment.Inputs[path]; known && was != now[path] {
+	for _, path := range slices.Sorted(maps.Keys(m.Experiment.Inputs)) {
+		if was := m.Experiment.Inputs[path]; was != now[path] {
 			return fmt.Errorf("%s held %s when %s began, and now holds %s, so new runs would not match the old; put it back, or start a new experiment",
-				path, was, top, now[path])
+				path, was, top, cmp.Or(now[path], "nothing"))
 		}
 	}
 	return nil
