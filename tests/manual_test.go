@@ -17,8 +17,12 @@ import (
 	"github.com/biotope/biotope/scenarios"
 )
 
+// fixture is the one file of the repository, besides the scenarios, that a page runs.
+const fixture = "tests/experiments/testdata/fixture.toml"
+
 var (
 	fence      = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```")
+	code       = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	fileName   = regexp.MustCompile(`^# (\S+\.toml)`)
 	command    = regexp.MustCompile(`^(?:\w+=\S+ )?(?:runner|go run \./cmd/runner) (.*?)(?: > (\S+))?(?: +#.*)?$`)
 	word       = regexp.MustCompile(`(?:'[^']*'|[^' ])+`)
@@ -42,7 +46,7 @@ func markdown(t *testing.T) map[string]string {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	for name, page := range markdown(t) {
-		for _, link := range inlineLink.FindAllStringSubmatch(fence.ReplaceAllString(page, ""), -1) {
+		for _, link := range inlineLink.FindAllStringSubmatch(code.ReplaceAllString(page, ""), -1) {
 			if _, err := os.Stat(filepath.Join("..", filepath.Dir(name), link[1])); err != nil {
 				t.Errorf("%s links to %s, which is not there", name, link[1])
 			}
@@ -59,8 +63,11 @@ func TestTheManualWorks(t *testing.T) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			must(t, os.CopyFS("scenarios", scenarios.Files))
+			dir := t.TempDir()
+			must(t, os.CopyFS(filepath.Join(dir, "scenarios"), scenarios.Files))
+			must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(fixture)), 0o777))
+			must(t, os.WriteFile(filepath.Join(dir, fixture), []byte(repositoryFile(t, fixture)), 0o666))
+			t.Chdir(dir)
 			for _, block := range fence.FindAllStringSubmatch(page, -1) {
 				switch block[1] {
 				case "toml":
@@ -111,7 +118,7 @@ func runner(t *testing.T, args ...string) []byte {
 
 // shrink makes a command quick, once its scenario has passed as written.
 func shrink(t *testing.T, args []string) []string {
-	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--check" })
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--check" || arg == "--paused" })
 	var settings []string
 	for i, arg := range args {
 		if small, ok := map[string]string{"--listen": "127.0.0.1:0", "--linger": "0s", "--steps": "30"}[arg]; ok {
@@ -133,9 +140,9 @@ func shrink(t *testing.T, args []string) []string {
 	src, err := scenario.Read(bytes.NewReader(text), name, "")
 	must(t, err)
 	small := miniature(t, src, scenario.Linked(plugins.All())).Resolved
-	for _, key := range keys {
-		if v := small.Get(key); v.String() != "null" {
-			args = append(args, "--set", fmt.Sprintf("%s=%s", key, v))
+	for _, c := range scenario.Differences("", src.Tree, small, 0) {
+		if path := strings.Join(c.Keys, "."); slices.Contains(keys, c.Keys[0]) {
+			args = append(args, "--set", fmt.Sprintf("%s=%s", path, c.To))
 		}
 	}
 	if args[0] == "run" && src.Tree.Get("replicates").Int > 2 {

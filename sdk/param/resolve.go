@@ -58,6 +58,8 @@ func (r *Resolver) Field(f Field, v Value, path string) Value {
 		return v
 	case f.List:
 		return r.list(f, v, path)
+	case f.Type == TypePlugin && v.Kind == Table && v.Get("plugin").Kind == Absent:
+		v = v.With(f.Default, "plugin") // parameters alone are the default plugin's
 	case f.Type == TypeTable:
 		for i, key := range f.Default.Keys {
 			if v.Kind == Table && v.Get(key).Kind == Absent {
