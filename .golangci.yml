@@ -38,7 +38,15 @@ linters:
               desc: the SDK stands alone
     errcheck:
       exclude-functions:
-        - (*os.File).Close # only when reading; writers join its error
+        # Deferred clean-up. Whatever writes a file joins the error of its Close.
+        - (*os.File).Close
+        - (io.Closer).Close
+        - (io.ReadCloser).Close
+        - (net.Listener).Close
+        - (*io.PipeWriter).Close
+        - (*github.com/gofrs/flock.Flock).Close
+        - (*github.com/parquet-go/parquet-go.Reader).Close
+        - os.RemoveAll
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln

@@ -188,7 +188,7 @@ func TestSweepSurvivesKills(t *testing.T) {
 	}
 	succeed(t, nil, "runner", append(run, want)...)
 	random := rand.New(rand.NewPCG(2, 2))
-	for round, args := 0, append(run, dir); round < left; round, args = round+1, []string{"resume", dir} {
+	for round, args := 0, slices.Concat(run, []string{dir}); round < left; round, args = round+1, []string{"resume", dir} {
 		p := start(t, nil, "runner", args...)
 		await(t, "the sweep to start", time.Millisecond, func() bool { return p.over() || launches(dir) > round })
 		time.Sleep(time.Duration(random.Float64() * float64(60*time.Millisecond)))

@@ -19,7 +19,7 @@ import (
 func drawReport(dir string, warn func(string)) error {
 	written, err := report.Write(dir, chart.SVG)
 	for _, problem := range written.LeftOut {
-		warn(fmt.Sprintf("left out of %s: %v", filepath.Join(dir, report.File), problem))
+		warn(fmt.Sprintf("left out of %s: %v", filepath.Join(dir, record.ReportFile), problem))
 	}
 	return err
 }
@@ -47,7 +47,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if err := errors.Join(append(written.LeftOut, err, folder.Close())...); err != nil {
 				return failed(err)
 			}
-			fmt.Fprintf(a.out, "Figures: %s (%d)\nReport: %s\n", folder.Path("figures/*."+format), written.Figures, folder.Path(report.File))
+			fmt.Fprintf(a.out, "Figures: %s (%d)\nReport: %s\n", folder.Path("figures/*."+format), written.Figures, folder.Path(record.ReportFile))
 			return nil
 		},
 	}

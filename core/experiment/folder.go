@@ -34,14 +34,15 @@ func (p *Plan) Join(ctx context.Context, dir string, workers int) (*record.Folde
 	}
 	return record.Join(ctx, dir, func(f *record.Folder) error {
 		m, err := record.ReadManifest(dir)
-		if errors.Is(err, fs.ErrNotExist) {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
 			if err := record.CheckEmpty(dir); err != nil {
 				return err
 			}
 			return p.Begin(f, &record.Manifest{}, workers)
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if m.Experiment == nil {
+		case m.Experiment == nil:
 			return fmt.Errorf("%s %w", dir, record.ErrNotEmpty)
 		}
 		if edits := record.Edits(m.Scenario, p.Tree); len(edits) > 0 {

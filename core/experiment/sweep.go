@@ -131,7 +131,7 @@ func (r *reader) located(path string, values []param.Value) []param.Value {
 
 // room reports whether there is room for some more levels, each with a value for some more factors.
 func (r *reader) room(levels, factors int, v param.Value, at string) bool {
-	complaint := ""
+	var complaint string
 	switch {
 	case r.full:
 		return false

@@ -18,9 +18,6 @@ import (
 	"github.com/biotope/biotope/sdk/figure"
 )
 
-// File is the name of the report in a folder.
-const File = "report.html"
-
 var (
 	//go:embed report.html
 	markup string
@@ -53,7 +50,7 @@ func Write(dir string, format chart.Format) (Written, error) {
 	}
 	w := writer{folder: &record.Folder{Dir: dir}, format: format, found: found}
 	content := w.page()
-	err = w.folder.Write(File, func(out io.Writer) error { return layout().Execute(out, content) })
+	err = w.folder.Write(record.ReportFile, func(out io.Writer) error { return layout().Execute(out, content) })
 	return Written{w.figures, w.problems}, err
 }
 

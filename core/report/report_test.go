@@ -26,7 +26,7 @@ func written(t *testing.T, found record.Findings) (string, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text, err := os.ReadFile(folder.Path(File))
+	text, err := os.ReadFile(folder.Path(record.ReportFile))
 	if err != nil {
 		t.Fatal(err)
 	}

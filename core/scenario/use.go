@@ -74,7 +74,8 @@ func (r *resolver) refer(f param.Field, v param.Value, at string) param.Value {
 	case v.Text == "":
 	case f.Type == param.TypePath:
 		v.Text = r.src.Absolute(v)
-		if _, err := os.Stat(v.Text); err != nil && !(r.src.Begun && startingPoint.MatchString(at)) {
+		spent := r.src.Begun && startingPoint.MatchString(at)
+		if _, err := os.Stat(v.Text); err != nil && !spent {
 			hint := " (a path starts from the scenario's folder)"
 			if v.Where == CommandLine {
 				hint = ""

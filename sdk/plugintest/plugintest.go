@@ -130,11 +130,11 @@ func newSubject(p sdk.Plugin, c Case) (*subject, error) {
 		}}
 	}
 	var r param.Resolver
-	params := r.Table(p.Info.Params, c.Params, "")
+	params := r.Table(p.Params, c.Params, "")
 	if len(r.Problems) > 0 {
 		return nil, r.Problems
 	}
-	if !p.Has(sdk.CanReconfigure) && slices.ContainsFunc(p.Info.Params, func(f param.Field) bool { return f.Live }) {
+	if !p.Has(sdk.CanReconfigure) && slices.ContainsFunc(p.Params, func(f param.Field) bool { return f.Live }) {
 		return nil, errors.New("it has a live parameter, but no Reconfigure that takes its parameter struct")
 	}
 	s := &subject{Plugin: p, Case: c, params: params}

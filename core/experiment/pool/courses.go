@@ -79,7 +79,7 @@ func (p *pool) course(s record.Series, condition int, look figure.Series, panels
 	cells := p.setting(nil, condition)
 	for _, step := range slices.Sorted(maps.Keys(all)) {
 		for i, m := range all[step] {
-			row, e := append(cells, record.Int(step), record.Text(s.Measures[i].Name), record.Int(int64(m.n))), m.estimate()
+			row, e := append(slices.Clip(cells), record.Int(step), record.Text(s.Measures[i].Name), record.Int(int64(m.n))), m.estimate()
 			for _, x := range [...]float64{e.value, math.Sqrt(m.variance()), e.low, e.high} {
 				row = append(row, record.Number(table.Real, x))
 			}
