@@ -2,6 +2,7 @@ package neuralmaps
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/biotope/biotope/plugins/internal/meanshift"
 	"github.com/biotope/biotope/plugins/internal/speech"
@@ -68,36 +69,39 @@ func (a *speaker) sounds() []tract.Sound {
 	return sounds
 }
 
-// Scene shows the attractors of all speakers together, and the perceptual neurons of the first two.
+// Scene shows every speaker's attractors over a sample of its perceptual neurons, and the first two
+// speakers in full. Of a crowd it shows the first 200.
 func (b *Brain) Scene() ([]figure.Panel, error) {
-	const mostSpeakers, mostMaps, starts, leastShare = 50, 2, 50, 0.04
+	const mostSpeakers, mostNeurons, inFull, starts, leastShare = 200, 2000, 2, 50, 0.04
 	b.catchUp()
-	all := figure.Series{Mark: figure.Points}
-	panels := []figure.Panel{b.chart.Panel("Everyone's attractors")}
-	shown := 0
+	var shown []*speaker
 	for s := range b.speakers {
-		a := b.living(agent.Slot(s))
-		if a == nil {
-			continue
-		}
-		if shown++; shown > mostSpeakers {
-			break
-		}
-		neurons := a.sounds()
-		attractors, _ := meanshift.New(neurons, float64(b.PerceptualWidth)).Clusters(neurons[:min(starts, len(neurons))], leastShare)
-		for all = b.chart.Plot(all, attractors); len(all.IDs) < len(all.X); {
-			all.IDs = append(all.IDs, uint64(a.id))
-		}
-		if shown <= mostMaps {
-			cloud := figure.Series{Mark: figure.Points, Weight: figure.Faint, Color: figure.Grey}
-			for u := range a.ear.units {
-				cloud.Add(b.chart.Place(a.ear.sound(u)))
-			}
-			panel := b.chart.Panel(fmt.Sprintf("Perceptual neurons of agent %d", a.id))
-			panel.Series = []figure.Series{cloud, b.chart.Plot(figure.Series{Mark: figure.Points, Color: 1}, attractors)}
-			panels = append(panels, panel)
+		if a := b.living(agent.Slot(s)); a != nil && len(shown) < mostSpeakers {
+			shown = append(shown, a)
 		}
 	}
-	panels[0].Series = []figure.Series{all}
+	panels := []figure.Panel{b.chart.Panel("All speakers")}
+	// plot adds a speaker to a panel. Neurons are in no order, so the first few are a fair sample.
+	plot := func(p *figure.Panel, a *speaker, neurons, attractors []tract.Sound) {
+		if p.Series == nil {
+			p.Series = []figure.Series{
+				{Mark: figure.Points, Name: "perceptual neurons", Color: figure.Grey, Weight: figure.Faint},
+				{Mark: figure.Points, Name: "attractors", Color: 1},
+			}
+		}
+		for i, sounds := range [][]tract.Sound{neurons, attractors} {
+			p.Series[i] = b.chart.Plot(p.Series[i], sounds)
+		}
+		p.Series[1].IDs = append(p.Series[1].IDs, slices.Repeat([]uint64{uint64(a.id)}, len(attractors))...)
+	}
+	for i, a := range shown {
+		neurons := a.sounds()
+		first := func(n int) []tract.Sound { return neurons[:min(n, len(neurons))] }
+		attractors, _ := meanshift.New(neurons, float64(b.PerceptualWidth)).Clusters(first(starts), leastShare)
+		if plot(&panels[0], a, first(mostNeurons/len(shown)), attractors); i < inFull {
+			panels = append(panels, b.chart.Panel(fmt.Sprint("Agent ", a.id)))
+			plot(&panels[i+1], a, first(mostNeurons), attractors)
+		}
+	}
 	return panels, nil
 }

@@ -41,18 +41,13 @@ func (w *World) Export(name string, s agent.Slot, in sdk.Rows) (sdk.Rows, error)
 
 // Scene shows where everyone is, in the colour of their island.
 func (w *World) Scene() ([]figure.Panel, error) {
-	side := figure.Axis{Max: 1, Hidden: true}
-	panel := figure.Panel{Title: "Speakers", X: side, Y: side, Square: true, Series: make([]figure.Series, w.Islands)}
-	for i := range panel.Series {
-		if panel.Series[i].Mark = figure.Points; w.Islands > 1 {
-			panel.Series[i].Name = fmt.Sprint("island ", i)
+	var islands []figure.Series
+	for i, plane := range w.planes {
+		name := "speakers"
+		if w.Islands > 1 {
+			name = fmt.Sprint("island ", i)
 		}
+		islands = append(islands, plane.Marks(name, agent.All, nil))
 	}
-	for s := range w.roster.Living(agent.All) {
-		at := w.bodies.At(s)
-		series := &panel.Series[at.Island]
-		series.Add(at.X, at.Y)
-		series.IDs = append(series.IDs, uint64(w.roster.ID(s)))
-	}
-	return []figure.Panel{panel}, nil
+	return w.planes[0].Scene(islands...), nil
 }

@@ -14,7 +14,7 @@ import (
 var Plugin = sdk.NewEnvironment(sdk.About{
 	Name:         "vocal-population",
 	Summary:      "Agents wander, vocalise at random and are heard by their neighbours, with no game and no feedback.",
-	StateVersion: 1,
+	StateVersion: 2,
 	Citations: []string{
 		"Oudeyer (2005). From holistic to discrete speech sounds: the blind snowflake-maker hypothesis.",
 		"de Boer (2000). Self-organization in vowel systems. Journal of Phonetics 28.",
@@ -28,8 +28,8 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	sdk.PerAgent("spoken", "vocalisations", "Vocalisations that an agent has made, babbling apart.",
 		func(w *World, s agent.Slot) float64 { return float64(w.bodies.At(s).Spoken) }),
 	sdk.Attribute("island", "", "An agent's island, from 0.", func(w *World, s agent.Slot) float64 { return float64(w.bodies.At(s).Island) }),
-	sdk.Attribute("x", "", "Position on the unit torus.", func(w *World, s agent.Slot) float64 { return w.bodies.At(s).X }),
-	sdk.Attribute("y", "", "Position on the unit torus.", func(w *World, s agent.Slot) float64 { return w.bodies.At(s).Y }),
+	sdk.Attribute("x", "", "Position on the unit torus.", func(w *World, s agent.Slot) float64 { return w.plane(s).Where(s).X }),
+	sdk.Attribute("y", "", "Position on the unit torus.", func(w *World, s agent.Slot) float64 { return w.plane(s).Where(s).Y }),
 )
 
 // Params are the settings of the world.

@@ -1,7 +1,6 @@
 package vocalpopulation
 
 import (
-	"math"
 	"slices"
 
 	"github.com/biotope/biotope/plugins/internal/tract"
@@ -9,11 +8,11 @@ import (
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
 )
 
 type body struct {
-	X, Y   float64
 	Island int
 	BornAt int64 // the step
 	Spoken int
@@ -25,20 +24,15 @@ type World struct {
 	tract  tract.Tract
 	roster *agent.Roster
 	bodies *agent.Column[body]
+	planes []*space.Plane // by island
 	totals struct{ Hearings, Migrations int64 }
 
 	// These last for a step at most.
 	members  []agent.Slot
-	near     []neighbour
 	speaker  agent.Slot
 	said     []float32                             // the speaker's view of its vocalisation
 	babbling map[agent.Slot][][]tract.Articulation // the targets of each newborn's vocalisations
 	targets  []tract.Articulation
-}
-
-type neighbour struct {
-	slot   agent.Slot
-	square float64 // of the distance
 }
 
 var (
@@ -64,6 +58,13 @@ func New(s sdk.Setup, p Params) (*World, error) {
 		r := s.Key.Named("tract").Stream()
 		w.tract = tract.NewLinear(&r)
 	}
+	for range p.Islands {
+		plane, err := space.NewPlane(s.Roster, 1, 1, space.Torus, 0)
+		if err != nil {
+			return nil, err
+		}
+		w.planes = append(w.planes, plane)
+	}
 	w.said = make([]float32, p.samples(p.MaxTargets)*w.sampleWidth())
 	w.babbling = map[agent.Slot][][]tract.Articulation{}
 	return w, nil
@@ -71,24 +72,23 @@ func New(s sdk.Setup, p Params) (*World, error) {
 
 // Enter puts each newcomer on the emptiest island, so that a newborn takes the place of the dead.
 func (w *World) Enter(b sdk.Batch) error {
-	const nowhere = -1
-	for _, s := range b.All() {
-		w.bodies.At(s).Island = nowhere
-	}
 	counts := make([]int, w.Islands)
 	for s := range w.roster.Living(agent.All) {
-		// Founders of later batches are on the roster already, but have no place yet.
-		if at := w.bodies.At(s); at.Island != nowhere && *at != (body{}) {
-			counts[at.Island]++
+		if w.plane(s).Has(s) {
+			counts[w.bodies.At(s).Island]++
 		}
 	}
 	for _, s := range b.All() {
 		r, island := b.Rand(s), slices.Index(counts, slices.Min(counts))
-		*w.bodies.At(s) = body{X: r.Float64(), Y: r.Float64(), Island: island, BornAt: b.Step}
+		*w.bodies.At(s) = body{Island: island, BornAt: b.Step}
+		w.plane(s).Place(s, w.plane(s).RandomPoint(&r))
 		counts[island]++
 	}
 	return nil
 }
+
+// plane returns the island that an agent is on.
+func (w *World) plane(s agent.Slot) *space.Plane { return w.planes[w.bodies.At(s).Island] }
 
 // Pick implements sdk.Picker.
 func (w *World) Pick(t sdk.Tick, stage int) ([]agent.Slot, error) {
@@ -115,38 +115,19 @@ func (w *World) audience() []agent.Slot {
 	if w.speaker == agent.None {
 		return nil
 	}
-	from, near := w.bodies.At(w.speaker), w.near[:0]
-	for s := range w.roster.Living(agent.All) {
-		to := w.bodies.At(s)
-		if s == w.speaker || to.Island != from.Island {
-			continue
-		}
-		dx, dy := around(to.X-from.X), around(to.Y-from.Y)
-		square, place := float64(dx*dx)+float64(dy*dy), len(near)
-		for place > 0 && square < near[place-1].square {
-			place--
-		}
-		near = slices.Insert(near, place, neighbour{s, square})
-		near = near[:min(len(near), w.Hearers)]
-	}
-	w.near, w.members = near, append(w.members[:0], w.speaker)
-	for _, n := range near {
-		w.members = append(w.members, n.slot)
+	w.members = append(w.members[:0], w.speaker)
+	for _, near := range w.plane(w.speaker).Nearest(w.speaker, w.Hearers) {
+		w.members = append(w.members, near.Slot)
 	}
 	return w.members
 }
-
-// around returns the shorter way round a circle of length 1.
-func around(d float64) float64 { return min(math.Abs(d), 1-math.Abs(d)) }
 
 // Advance lets everyone wander, and perhaps two migrate.
 func (w *World) Advance(t sdk.Tick) error {
 	r := t.Key.Stream()
 	w.members = w.roster.Adults(w.members[:0], agent.All)
 	for _, s := range w.members {
-		at := w.bodies.At(s)
-		x, y := at.X+r.Uniform(-w.Wander, w.Wander), at.Y+r.Uniform(-w.Wander, w.Wander)
-		at.X, at.Y = x-math.Floor(x), y-math.Floor(y)
+		w.plane(s).Move(s, space.Vec{X: r.Uniform(-w.Wander, w.Wander), Y: r.Uniform(-w.Wander, w.Wander)})
 	}
 	if len(w.members) > 0 && r.Chance(w.Migration) {
 		w.migrate(&r)
@@ -156,13 +137,22 @@ func (w *World) Advance(t sdk.Tick) error {
 
 // migrate exchanges two agents, so that islands keep their sizes.
 func (w *World) migrate(r *rng.Stream) {
-	a := w.bodies.At(w.members[r.IntN(len(w.members))])
-	abroad := slices.DeleteFunc(w.members, func(s agent.Slot) bool { return w.bodies.At(s).Island == a.Island })
-	if len(abroad) > 0 {
-		b := w.bodies.At(abroad[r.IntN(len(abroad))])
-		a.Island, b.Island = b.Island, a.Island
-		w.totals.Migrations += 2
+	a := w.members[r.IntN(len(w.members))]
+	home := w.bodies.At(a).Island
+	if abroad := slices.DeleteFunc(w.members, func(s agent.Slot) bool { return w.bodies.At(s).Island == home }); len(abroad) > 0 {
+		b := abroad[r.IntN(len(abroad))]
+		w.settle(a, w.bodies.At(b).Island)
+		w.settle(b, home)
 	}
+}
+
+// settle moves an agent to the same position on another island.
+func (w *World) settle(s agent.Slot, island int) {
+	at := w.plane(s).Where(s)
+	w.plane(s).Remove(s)
+	w.bodies.At(s).Island = island
+	w.plane(s).Place(s, at)
+	w.totals.Migrations++
 }
 
 // Reconfigure implements sdk.Reconfigurer.
@@ -175,4 +165,7 @@ func (w *World) Reconfigure(_ sdk.Tick, p Params) error {
 func (w *World) State(a *state.Archive) {
 	a.Keep(w.bodies)
 	state.Value(a, &w.totals)
+	for _, plane := range w.planes {
+		a.Keep(plane)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/space"
 )
 
 func must(t *testing.T, err error) {
@@ -69,9 +70,11 @@ func TestTheNearestOnTheSameIslandHear(t *testing.T) {
 	p := param.Defaults[Params]()
 	p.Islands, p.Hearers = 2, 2
 	w := populate(t, 5, p)
-	for s, at := range []body{{X: 0.05, Y: 0.5}, {X: 0.4, Y: 0.5}, {X: 0.05, Y: 0.5, Island: 1}, {X: 0.05, Y: 0.8}, {X: 0.95, Y: 0.5}} {
-		*w.bodies.At(agent.Slot(s)) = at
+	for s, at := range []space.Vec{{X: 0.05, Y: 0.5}, {X: 0.4, Y: 0.5}, {X: 0.05, Y: 0.5}, {X: 0.05, Y: 0.8}, {X: 0.95, Y: 0.5}} {
+		w.settle(agent.Slot(s), 0)
+		w.planes[0].Place(agent.Slot(s), at)
 	}
+	w.settle(2, 1)
 	for speaker, want := range map[agent.Slot][]agent.Slot{0: {0, 4, 3}, 2: {2}} {
 		if w.speaker = speaker; !slices.Equal(w.audience(), want) {
 			t.Errorf("the audience of %d is %v, want %v", speaker, w.audience(), want)

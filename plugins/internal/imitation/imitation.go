@@ -23,6 +23,13 @@ type Rules struct {
 	InventChance      float64 `default:"0.01" min:"0" max:"1" live:"true" source:"paper" help:"Chance in each game that a player adds a random vowel."`
 }
 
+// Memory implements sdk.Sizer. Merging leaves a player about one vowel for each square of the vowel
+// space, some 25 Bark² in all, whose side is MergeSound.
+func (g Rules) Memory(agents int) float64 {
+	const area, entryBytes = 25, 56
+	return float64(agents) * entryBytes * (2 + area/(g.MergeSound*g.MergeSound))
+}
+
 // An Entry is a vowel in a repertoire.
 type Entry struct {
 	Articulation    tract.Articulation
