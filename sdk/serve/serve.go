@@ -39,7 +39,7 @@ func Main(plugins ...sdk.Plugin) {
 	// A batch system signals every process of a job, and the runner needs its plugins to save a checkpoint.
 	// The signals are caught, since a child of the plugin would inherit their being ignored.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
-	go showCallsOnQuit()
+	go showCallsOnQuit(os.Stderr)
 
 	p := &program{plugins: plugins, shares: proto.CanShare(os.Stdin), segments: make(chan offer, 1)}
 	go p.followHost()
@@ -97,14 +97,14 @@ func (p *program) connect(stream grpc.ServerStream) error {
 
 // showCallsOnQuit answers the signal that the host sends to a program that hangs, with the stacks
 // of the calls in progress. Go's own answer would bury them among gRPC's.
-func showCallsOnQuit() {
+func showCallsOnQuit(stderr io.Writer) {
 	quit := make(chan os.Signal, 1)
 	signal.Notify(quit, syscall.SIGQUIT)
 	<-quit
 	all := make([]byte, 1<<20)
 	for stack := range strings.SplitSeq(string(all[:runtime.Stack(all, true)]), "\n\n") {
 		if own := pluginFrames(stack); own != stack {
-			fmt.Fprintln(os.Stderr, own)
+			fmt.Fprintln(stderr, own)
 		}
 	}
 	os.Exit(1)

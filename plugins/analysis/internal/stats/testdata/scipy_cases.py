@@ -19,7 +19,15 @@ def case(seed: int, n: int, slope: float, shift: float) -> dict[str, object]:
         "y": y.tolist(),
         "k": k,
         "paired": [paired.statistic, paired.pvalue, *paired.confidence_interval()],
-        "line": [line.slope, line.intercept, line.pvalue, line.rvalue**2, line.rvalue, line.slope - half, line.slope + half],
+        "line": [
+            line.slope,
+            line.intercept,
+            line.pvalue,
+            line.rvalue**2,
+            line.rvalue,
+            line.slope - half,
+            line.slope + half,
+        ],
         "wilson": list(stats.binomtest(k, n).proportion_ci(method="wilson")),
         "median": np.median(y),
     }
