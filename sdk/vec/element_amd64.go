@@ -13,3 +13,6 @@ func addScaledBlocks(dst *float32, x *float32, scale float32, n int)
 
 //go:noescape
 func chooseBlocks(dst *float32, a *float32, b *float32, bits *uint64, n int)
+
+//go:noescape
+func unpackBlocks(dst *float32, bits *uint64, n int)

@@ -233,3 +233,55 @@ DATA toSign<>+40(SB)/8, $0x0000001400000015
 DATA toSign<>+48(SB)/8, $0x0000001200000013
 DATA toSign<>+56(SB)/8, $0x0000001000000011
 GLOBL toSign<>(SB), RODATA|NOPTR, $64
+
+// func unpackBlocks(dst *float32, bits *uint64, n int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·unpackBlocks(SB), NOSPLIT, $0-24
+	CMPB ·level+0(SB), $0x02
+	JEQ  avx512
+	MOVQ dst+0(FP), AX
+	MOVQ bits+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORQ BX, BX
+	JMP  test2
+
+loop1:
+	VPBROADCASTW (CX), Y0
+	ADDQ         $0x02, CX
+	VPSLLVD      toSign<>+0(SB), Y0, Y1
+	VPSRLD       $0x1f, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMOVUPS      Y1, (AX)(BX*4)
+	VPSLLVD      toSign<>+32(SB), Y0, Y0
+	VPSRLD       $0x1f, Y0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMOVUPS      Y0, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ dst+0(FP), AX
+	MOVQ bits+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORQ BX, BX
+	JMP  test4
+
+loop3:
+	VPBROADCASTW (CX), Z0
+	ADDQ         $0x02, CX
+	VPSLLVD      toSign<>+0(SB), Z0, Z0
+	VPSRLD       $0x1f, Z0, Z0
+	VCVTDQ2PS    Z0, Z0
+	VMOVUPS      Z0, (AX)(BX*4)
+	ADDQ         $0x10, BX
+
+test4:
+	CMPQ BX, DX
+	JLT  loop3
+	VZEROUPPER
+	RET

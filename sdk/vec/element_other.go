@@ -19,3 +19,7 @@ func addScaledBlocks(dst *float32, x *float32, scale float32, n int) {
 func chooseBlocks(dst *float32, a *float32, b *float32, bits *uint64, n int) {
 	panic(noVectors)
 }
+
+func unpackBlocks(dst *float32, bits *uint64, n int) {
+	panic(noVectors)
+}

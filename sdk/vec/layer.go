@@ -5,15 +5,19 @@ import (
 	"unsafe"
 )
 
-// outputGroup is how many outputs are summed together.
-const outputGroup = 4
+const (
+	// outputGroup is how many outputs are summed together.
+	outputGroup = 4
+	// cachedWeights is about how many weights stay in a core's second cache between calls.
+	cachedWeights = 128 << 10
+)
 
 // A Layer is a view of fully recurrent units: their weights, which layers may share, and their own
 // activity. Layers are updated many at a call, by a [Stepper], because a small one takes less time
 // than a call does, and so that one's weights can be fetched while another's are used.
 type Layer struct {
-	weights, activity              *float32
-	units, stride, inputs, outputs int32
+	weights, activity             *float32
+	units, width, inputs, outputs int32 // width is units, padded
 }
 
 // PadOutputs rounds a number of outputs up to one that a layer can have.
@@ -24,24 +28,30 @@ func PadOutputs(n int) int { return (n + outputGroup - 1) &^ (outputGroup - 1) }
 // each output, and from each unit. The padding of the weights must be 0; that of the activity is
 // overwritten with values of no meaning.
 func NewLayer(weights, activity []float32, inputs, outputs, units int) Layer {
-	stride := Pad(units)
+	width := Pad(units)
 	sameLength(outputs, PadOutputs(outputs))
-	sameLength(len(weights), (inputs+outputs+units)*stride)
-	sameLength(len(activity), stride)
-	if min(inputs, outputs) < 0 || max(inputs, outputs, stride) > 1<<29 {
+	sameLength(len(weights), (inputs+outputs+units)*width)
+	sameLength(len(activity), width)
+	if min(inputs, outputs) < 0 || max(inputs, outputs, width) > 1<<29 {
 		panic("vec: a layer's size is out of range")
 	}
-	return Layer{&weights[0], &activity[0], int32(units), int32(stride), int32(inputs), int32(outputs)}
+	return Layer{&weights[0], &activity[0], int32(units), int32(width), int32(inputs), int32(outputs)}
 }
 
 // A Stepper updates layers. It holds scratch memory, so each goroutine needs its own. Its methods
-// take a table of layers and the indices of some, of any sizes; row k of each matrix belongs to
-// layers[picks[k]]. What one layer gets does not depend on the others.
+// take a table of layers and the distinct indices of some, of any sizes; row k of each matrix belongs
+// to layers[picks[k]]. What one layer gets does not depend on the others.
 type Stepper struct {
+	jobs    []job
+	clock   uint32   // counts the layers driven
+	driven  []uint32 // by layer: the clock when it last was
 	nonzero []byte
 	sums    []float32
 	terms   []term
 }
+
+// A job is a layer's index, and its row of the matrices.
+type job struct{ layer, row int32 }
 
 // Drive writes each unit's weighted sum of the inputs x and of its layer's activity. Inputs of 0
 // are skipped, and their weights are not even read. sums must be as wide as the widest activity.
@@ -51,17 +61,18 @@ func (s *Stepper) Drive(sums Matrix, layers []Layer, picks []int32, x Matrix) {
 	if len(picks) == 0 {
 		return
 	}
-	first := &layers[picks[0]]
-	if widest := survey(layers, picks, x.Cols, int(first.outputs)); widest > sums.Cols {
+	outputs := int(layers[picks[0]].outputs)
+	if widest := s.plan(layers, picks, x.Cols, outputs); widest > sums.Cols {
 		panic("vec: a layer is wider than its sums")
 	}
-	if s.flag(x, len(picks)); level != Generic {
-		driveLayers(table(layers), &picks[0], len(picks), x.Cols, int(first.outputs), unsafe.SliceData(x.Data), x.Stride,
-			&s.nonzero[0], 0, &sums.Data[0], 4*sums.Stride)
+	s.stamp()
+	if binary := s.flag(x, len(picks)); level != Generic {
+		driveLayers(table(layers), table(s.jobs), len(picks), x.Cols, outputs, unsafe.SliceData(x.Data), x.Stride,
+			&s.nonzero[0], binary, &sums.Data[0], sums.Stride)
 		return
 	}
-	for k, pick := range picks {
-		s.drivePlain(sums.Row(k), &layers[pick], x.Row(k))
+	for _, j := range s.jobs {
+		s.drivePlain(sums.Row(int(j.row)), &layers[j.layer], x.Row(int(j.row)))
 	}
 }
 
@@ -72,12 +83,12 @@ func (s *Stepper) Read(y Matrix, layers []Layer, picks []int32) {
 		return
 	}
 	inputs := int(layers[picks[0]].inputs)
-	if survey(layers, picks, inputs, y.Cols); level != Generic {
-		readLayers(table(layers), &picks[0], len(picks), inputs, y.Cols, unsafe.SliceData(y.Data))
+	if s.plan(layers, picks, inputs, y.Cols); level != Generic {
+		readLayers(table(layers), table(s.jobs), len(picks), inputs, y.Cols, unsafe.SliceData(y.Data))
 		return
 	}
-	for k, pick := range picks {
-		layers[pick].readPlain(y.Row(k))
+	for _, j := range s.jobs {
+		layers[j.layer].readPlain(y.Row(int(j.row)))
 	}
 }
 
@@ -86,25 +97,26 @@ func (s *Stepper) Step(y Matrix, layers []Layer, picks []int32, x Matrix, keep f
 	if checkOutputs(y, len(picks)); len(picks) == 0 {
 		return
 	}
-	if widest := survey(layers, picks, x.Cols, y.Cols); widest > len(s.sums) {
+	if widest := s.plan(layers, picks, x.Cols, y.Cols); widest > len(s.sums) {
 		s.sums = Make(widest)
 	}
+	s.stamp()
 	gain := 1 - keep
-	if s.flag(x, len(picks)); level != Generic {
-		stepLayers(table(layers), &picks[0], len(picks), x.Cols, y.Cols, unsafe.SliceData(x.Data), x.Stride,
-			&s.nonzero[0], 0, &s.sums[0], unsafe.SliceData(y.Data), keep, gain)
+	if binary := s.flag(x, len(picks)); level != Generic {
+		stepLayers(table(layers), table(s.jobs), len(picks), x.Cols, y.Cols, unsafe.SliceData(x.Data), x.Stride,
+			&s.nonzero[0], binary, &s.sums[0], 0, unsafe.SliceData(y.Data), keep, gain)
 		return
 	}
-	for k, pick := range picks {
-		l := &layers[pick]
-		s.drivePlain(s.sums, l, x.Row(k))
+	for _, j := range s.jobs {
+		l := &layers[j.layer]
+		s.drivePlain(s.sums, l, x.Row(int(j.row)))
 		activity := unsafe.Slice(l.activity, l.units)
 		sums := s.sums[:len(activity)]
 		Logistic(sums, sums)
 		for i, u := range activity {
 			activity[i] = float32(keep*u) + float32(gain*sums[i])
 		}
-		l.readPlain(y.Row(k))
+		l.readPlain(y.Row(int(j.row)))
 	}
 }
 
@@ -114,7 +126,28 @@ func checkOutputs(y Matrix, rows int) {
 	sameLength(y.Cols, y.Stride)
 }
 
-// survey checks that the picked layers have the given shape, and returns their greatest stride.
+// plan lists the jobs of the picked layers, and returns what survey does. Those driven last go first,
+// as their weights may still be in the cache.
+func (s *Stepper) plan(layers []Layer, picks []int32, inputs, outputs int) int {
+	s.driven = append(s.driven, make([]uint32, max(len(layers)-len(s.driven), 0))...)
+	// The assembly looks one job ahead.
+	jobs := slices.Grow(s.jobs[:0], len(picks)+1)[:len(picks)+1]
+	first := &layers[picks[0]]
+	cached := uint32(cachedWeights / max(int(first.width)*(inputs+outputs+int(first.units)), 1))
+	driven, oldest := s.driven[:len(layers)], s.clock-cached
+	front, back, widest := 0, len(picks)-1, survey(layers, picks, inputs, outputs)
+	for k, pick := range picks {
+		// A branch would be mispredicted, so the job is written at both ends and one is kept.
+		jobs[front], jobs[back] = job{pick, int32(k)}, job{pick, int32(k)}
+		recent := count(driven[pick]-oldest < cached)
+		front, back = front+recent, back+recent-1
+	}
+	jobs[len(picks)] = jobs[len(picks)-1]
+	s.jobs = jobs[:len(picks)]
+	return widest
+}
+
+// survey checks that the picked layers have the given shape, and returns their greatest width.
 func survey(layers []Layer, picks []int32, inputs, outputs int) int {
 	var widest int32
 	for _, pick := range picks {
@@ -122,28 +155,37 @@ func survey(layers []Layer, picks []int32, inputs, outputs int) int {
 		if int(l.inputs) != inputs || int(l.outputs) != outputs || l.units == 0 {
 			panic("vec: a layer is missing, or has other inputs or outputs")
 		}
-		widest = max(widest, l.stride)
+		widest = max(widest, l.width)
 	}
 	return int(widest)
 }
 
+// stamp notes that the jobs' weights are being fetched.
+func (s *Stepper) stamp() {
+	driven, clock := s.driven, s.clock
+	for _, j := range s.jobs {
+		driven[j.layer] = clock
+		clock++
+	}
+	s.clock = clock
+}
+
 // flag checks x, and prepares for the assembly a bit for each of its values: set if it is not 0.
-func (s *Stepper) flag(x Matrix, rows int) {
+// It reports whether they are all 0 or 1.
+func (s *Stepper) flag(x Matrix, rows int) (binary bool) {
 	x.check()
 	if sameLength(x.Rows, rows); level == Generic {
-		return
+		return false
 	}
-	// The assembly loads eight bytes at a time, and looks one row ahead.
-	size := (rows+1)*x.Stride/8 + 16
+	// The assembly loads eight bytes at a time.
+	size := rows*x.Stride/8 + 16
 	s.nonzero = slices.Grow(s.nonzero[:0], size)[:size]
 	values := x.Data[:(rows-1)*x.Stride+x.Cols]
 	n := blocks(len(values))
-	if n > 0 {
-		nonzeroBlocks(&s.nonzero[0], &values[0], n)
-	}
+	binary = n == 0 || nonzeroBlocks(&s.nonzero[0], &values[0], n)
 	var last [Block]float32
 	copy(last[:], values[n:])
-	nonzeroBlocks(&s.nonzero[n/8], &last[0], Block)
+	return nonzeroBlocks(&s.nonzero[n/8], &last[0], Block) && binary
 }
 
 // A term is an input that is not 0, and the offset in bytes of its row of weights.
@@ -154,15 +196,15 @@ type term struct {
 
 func (s *Stepper) drivePlain(sums []float32, l *Layer, x []float32) {
 	s.terms = slices.Grow(s.terms[:0], len(x))[:len(x)]
-	terms, count, stride := s.terms, 0, 4*uintptr(l.stride)
+	terms, n, stride := s.terms, 0, 4*uintptr(l.width)
 	for i, v := range x {
-		terms[count] = term{v, uintptr(i) * stride}
-		count += isNonzero(v)
+		terms[n] = term{v, uintptr(i) * stride}
+		n += count(v != 0)
 	}
 	activity, firstUnit := unsafe.Slice(l.activity, l.units), uintptr(l.inputs+l.outputs)*stride
 	for column := 0; column < len(activity); column += 4 {
 		strip := unsafe.Add(unsafe.Pointer(l.weights), 4*column)
-		driveStrip((*[4]float32)(sums[column:]), strip, terms[:count], activity, firstUnit, stride)
+		driveStrip((*[4]float32)(sums[column:]), strip, terms[:n], activity, firstUnit, stride)
 	}
 }
 
@@ -189,20 +231,21 @@ func driveStrip(sums *[4]float32, weights unsafe.Pointer, terms []term, activity
 	sums[0], sums[1], sums[2], sums[3] = s0, s1, s2, s3
 }
 
-func isNonzero(v float32) int {
-	if v != 0 {
+// count returns 1 for true and 0 for false.
+func count(b bool) int {
+	if b {
 		return 1
 	}
 	return 0
 }
 
 func (l *Layer) readPlain(y []float32) {
-	stride := int(l.stride)
-	weights := unsafe.Slice(l.weights, int(l.inputs+l.outputs)*stride)[int(l.inputs)*stride:]
+	width := int(l.width)
+	weights := unsafe.Slice(l.weights, int(l.inputs+l.outputs)*width)[int(l.inputs)*width:]
 	for o := range y {
-		y[o] = dotPlain(unsafe.Slice(l.activity, stride), weights[o*stride:][:stride])
+		y[o] = dotPlain(unsafe.Slice(l.activity, width), weights[o*width:][:width])
 	}
 }
 
-// table returns the address of a table of layers, for the assembly.
-func table(layers []Layer) *byte { return (*byte)(unsafe.Pointer(&layers[0])) }
+// table returns the address of a table, for the assembly.
+func table[T Layer | job](rows []T) *byte { return (*byte)(unsafe.Pointer(&rows[0])) }

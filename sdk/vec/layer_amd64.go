@@ -3,13 +3,13 @@
 package vec
 
 //go:noescape
-func nonzeroBlocks(bits *byte, x *float32, n int)
+func nonzeroBlocks(bits *byte, x *float32, n int) (binary bool)
 
 //go:noescape
-func driveLayers(layers *byte, picks *int32, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, bit int, sums *float32, sumsStride int)
+func driveLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int)
 
 //go:noescape
-func readLayers(layers *byte, picks *int32, count int, inputs int, outputs int, y *float32)
+func readLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, y *float32)
 
 //go:noescape
-func stepLayers(layers *byte, picks *int32, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, bit int, sums *float32, y *float32, keep float32, gain float32)
+func stepLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int, y *float32, keep float32, gain float32)

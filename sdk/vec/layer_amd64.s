@@ -4,74 +4,109 @@
 
 #include "textflag.h"
 
-// func nonzeroBlocks(bits *byte, x *float32, n int)
+// func nonzeroBlocks(bits *byte, x *float32, n int) (binary bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nonzeroBlocks(SB), NOSPLIT, $0-24
-	CMPB   ·level+0(SB), $0x02
-	JEQ    avx512
-	MOVQ   bits+0(FP), AX
-	MOVQ   x+8(FP), CX
-	VXORPS Y0, Y0, Y0
-	MOVQ   n+16(FP), DX
-	XORQ   BX, BX
-	JMP    test2
+TEXT ·nonzeroBlocks(SB), NOSPLIT, $0-25
+	CMPB    ·level+0(SB), $0x02
+	JEQ     avx512
+	MOVQ    bits+0(FP), AX
+	MOVQ    x+8(FP), CX
+	VMOVUPS f3f800000<>+0(SB), Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    n+16(FP), DX
+	XORQ    BX, BX
+	JMP     test2
 
 loop1:
-	VCMPPS    $0x04, (CX)(BX*4), Y0, Y1
-	VMOVMSKPS Y1, SI
+	VMOVUPS   (CX)(BX*4), Y3
+	VCMPPS    $0x04, Y3, Y1, Y4
+	VMOVMSKPS Y4, SI
 	MOVB      SI, (AX)
-	ADDQ      $0x01, AX
-	VCMPPS    $0x04, 32(CX)(BX*4), Y0, Y1
-	VMOVMSKPS Y1, SI
-	MOVB      SI, (AX)
-	ADDQ      $0x01, AX
+	VCMPPS    $0x00, Y0, Y3, Y4
+	VANDNPS   Y3, Y4, Y3
+	VORPS     Y3, Y2, Y2
+	VMOVUPS   32(CX)(BX*4), Y3
+	VCMPPS    $0x04, Y3, Y1, Y4
+	VMOVMSKPS Y4, SI
+	MOVB      SI, 1(AX)
+	VCMPPS    $0x00, Y0, Y3, Y4
+	VANDNPS   Y3, Y4, Y3
+	VORPS     Y3, Y2, Y2
+	ADDQ      $0x02, AX
 	ADDQ      $0x10, BX
 
 test2:
-	CMPQ BX, DX
-	JLT  loop1
+	CMPQ      BX, DX
+	JLT       loop1
+	VCMPPS    $0x04, Y2, Y1, Y0
+	VMOVMSKPS Y0, AX
+	TESTQ     AX, AX
+	SETEQ     AL
+	MOVB      AL, binary+24(FP)
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ   bits+0(FP), AX
-	MOVQ   x+8(FP), CX
-	VXORPS Z0, Z0, Z0
-	MOVQ   n+16(FP), DX
-	XORQ   BX, BX
-	JMP    test4
+	MOVQ    bits+0(FP), AX
+	MOVQ    x+8(FP), CX
+	VMOVUPS f3f800000<>+0(SB), Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    n+16(FP), DX
+	XORQ    BX, BX
+	JMP     test4
 
 loop3:
-	VCMPPS $0x04, (CX)(BX*4), Z0, K1
-	KMOVW  K1, SI
-	MOVW   SI, (AX)
-	ADDQ   $0x02, AX
-	ADDQ   $0x10, BX
+	VMOVUPS (CX)(BX*4), Z3
+	VCMPPS  $0x04, Z3, Z1, K1
+	KMOVW   K1, SI
+	MOVW    SI, (AX)
+	VCMPPS  $0x00, Z0, Z3, K1
+	VXORPS  Z3, Z3, K1, Z3
+	VORPS   Z3, Z2, Z2
+	ADDQ    $0x02, AX
+	ADDQ    $0x10, BX
 
 test4:
-	CMPQ BX, DX
-	JLT  loop3
+	CMPQ   BX, DX
+	JLT    loop3
+	VCMPPS $0x04, Z2, Z1, K1
+	KMOVW  K1, AX
+	TESTQ  AX, AX
+	SETEQ  AL
+	MOVB   AL, binary+24(FP)
 	VZEROUPPER
 	RET
 
-// func driveLayers(layers *byte, picks *int32, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, bit int, sums *float32, sumsStride int)
+DATA f3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA f3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL f3f800000<>(SB), RODATA|NOPTR, $64
+
+// func driveLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+
 TEXT ·driveLayers(SB), NOSPLIT, $0-88
 	CMPB ·level+0(SB), $0x02
 	JEQ  avx512
+	MOVQ jobs+8(FP), AX
 
-layer1:
-	MOVQ picks+8(FP), AX
-	MOVL (AX), AX
-	SHLQ $0x05, AX
-	ADDQ layers+0(FP), AX
-	MOVL 20(AX), CX
-	SHLQ $0x02, CX
-	XORQ DX, DX
+job1:
+	MOVL (AX), CX
+	SHLQ $0x05, CX
+	ADDQ layers+0(FP), CX
+	MOVL 20(CX), DX
+	SHLQ $0x02, DX
+	XORQ BX, BX
 
 strip3:
-	LEAQ   256(DX), BX
-	CMPQ   BX, CX
+	LEAQ   64(BX), SI
+	CMPL   SI, 20(CX)
 	JGT    narrower4
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -81,11 +116,11 @@ strip3:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
 	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
 
 group5:
 	MOVQ    DI, R9
@@ -99,1317 +134,32 @@ group5:
 	CMOVQLT R8, R10
 	BZHIQ   R10, R9, R9
 	TESTQ   R9, R9
-	JEQ     empty7
-
-input6:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y8
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(R10), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(R10), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(R10), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(R10), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(R10), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(R10), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(R10), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	BLSRQ        R9, R9
-	JNE          input6
-
-empty7:
-	SUBQ   $0x38, R8
-	JLE    done8
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group5
-
-done8:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done10
-
-repeat9:
-	VBROADCASTSS (DI), Y8
-	VBROADCASTSS 4(DI), Y9
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y8, Y10
-	VMULPS       (R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(SI), Y8, Y10
-	VMULPS       32(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(SI), Y8, Y10
-	VMULPS       64(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(SI), Y8, Y10
-	VMULPS       96(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(SI), Y8, Y10
-	VMULPS       128(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(SI), Y8, Y10
-	VMULPS       160(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(SI), Y8, Y10
-	VMULPS       192(R9), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(SI), Y8, Y8
-	VMULPS       224(R9), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat9
-
-done10:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even11
-	VBROADCASTSS (DI), Y8
-	VMULPS       (SI), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(SI), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(SI), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(SI), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(SI), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(SI), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(SI), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(SI), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-
-even11:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	VMOVUPS Y2, 64(BX)(DX*1)
-	VMOVUPS Y3, 96(BX)(DX*1)
-	VMOVUPS Y4, 128(BX)(DX*1)
-	VMOVUPS Y5, 160(BX)(DX*1)
-	VMOVUPS Y6, 192(BX)(DX*1)
-	VMOVUPS Y7, 224(BX)(DX*1)
-	ADDQ    $0x00000100, DX
-	CMPQ    DX, CX
-	JLT     strip3
-	JMP     driven2
-
-narrower4:
-strip12:
-	LEAQ   128(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower13
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group14:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty16
-
-input15:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y4
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMULPS       32(R10), Y4, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       64(R10), Y4, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       96(R10), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	BLSRQ        R9, R9
-	JNE          input15
-
-empty16:
-	SUBQ   $0x38, R8
-	JLE    done17
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group14
-
-done17:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done19
-
-repeat18:
-	VBROADCASTSS (DI), Y4
-	VBROADCASTSS 4(DI), Y5
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y4, Y6
-	VMULPS       (R9), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y0, Y0
-	VMULPS       32(SI), Y4, Y6
-	VMULPS       32(R9), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VMULPS       64(SI), Y4, Y6
-	VMULPS       64(R9), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y2, Y2
-	VMULPS       96(SI), Y4, Y4
-	VMULPS       96(R9), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat18
-
-done19:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even20
-	VBROADCASTSS (DI), Y4
-	VMULPS       (SI), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMULPS       32(SI), Y4, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       64(SI), Y4, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       96(SI), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-
-even20:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	VMOVUPS Y2, 64(BX)(DX*1)
-	VMOVUPS Y3, 96(BX)(DX*1)
-	ADDQ    $0x00000080, DX
-	CMPQ    DX, CX
-	JLT     strip12
-	JMP     driven2
-
-narrower13:
-strip21:
-	LEAQ   64(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower22
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group23:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty25
-
-input24:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Y2
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Y2, Y3
-	VADDPS       Y3, Y0, Y0
-	VMULPS       32(R10), Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	BLSRQ        R9, R9
-	JNE          input24
-
-empty25:
-	SUBQ   $0x38, R8
-	JLE    done26
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group23
-
-done26:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done28
-
-repeat27:
-	VBROADCASTSS (DI), Y2
-	VBROADCASTSS 4(DI), Y3
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Y2, Y4
-	VMULPS       (R9), Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y4, Y0, Y0
-	VMULPS       32(SI), Y2, Y2
-	VMULPS       32(R9), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat27
-
-done28:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even29
-	VBROADCASTSS (DI), Y2
-	VMULPS       (SI), Y2, Y3
-	VADDPS       Y3, Y0, Y0
-	VMULPS       32(SI), Y2, Y2
-	VADDPS       Y2, Y1, Y1
-
-even29:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Y0, (BX)(DX*1)
-	VMOVUPS Y1, 32(BX)(DX*1)
-	ADDQ    $0x00000040, DX
-	CMPQ    DX, CX
-	JLT     strip21
-	JMP     driven2
-
-narrower22:
-driven2:
-	MOVQ xStride+48(FP), AX
-	ADDQ AX, bit+64(FP)
-	SHLQ $0x02, AX
-	ADDQ AX, x+40(FP)
-	MOVQ sumsStride+80(FP), AX
-	ADDQ AX, sums+72(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer1
-	VZEROUPPER
-	RET
-
-avx512:
-layer30:
-	MOVQ picks+8(FP), AX
-	MOVL (AX), AX
-	SHLQ $0x05, AX
-	ADDQ layers+0(FP), AX
-	MOVL 20(AX), CX
-	SHLQ $0x02, CX
-	XORQ DX, DX
-
-strip32:
-	LEAQ   512(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower33
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group34:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty36
-
-input35:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z8
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(R10), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(R10), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(R10), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(R10), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(R10), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(R10), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(R10), Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	BLSRQ        R9, R9
-	JNE          input35
-
-empty36:
-	SUBQ   $0x38, R8
-	JLE    done37
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group34
-
-done37:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	PREFETCHT0 256(SI)
-	PREFETCHT0 320(SI)
-	PREFETCHT0 384(SI)
-	PREFETCHT0 448(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	PREFETCHT0 384(R8)
-	PREFETCHT0 448(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done39
-
-repeat38:
-	VBROADCASTSS (DI), Z8
-	VBROADCASTSS 4(DI), Z9
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z8, Z10
-	VMULPS       (R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(SI), Z8, Z10
-	VMULPS       64(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(SI), Z8, Z10
-	VMULPS       128(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(SI), Z8, Z10
-	VMULPS       192(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(SI), Z8, Z10
-	VMULPS       256(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(SI), Z8, Z10
-	VMULPS       320(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(SI), Z8, Z10
-	VMULPS       384(R9), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(SI), Z8, Z8
-	VMULPS       448(R9), Z9, Z9
-	VADDPS       Z9, Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   256(SI)(BX*1)
-	PREFETCHT0   320(SI)(BX*1)
-	PREFETCHT0   384(SI)(BX*1)
-	PREFETCHT0   448(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	PREFETCHT0   256(R9)(BX*1)
-	PREFETCHT0   320(R9)(BX*1)
-	PREFETCHT0   384(R9)(BX*1)
-	PREFETCHT0   448(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat38
-
-done39:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even40
-	VBROADCASTSS (DI), Z8
-	VMULPS       (SI), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(SI), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(SI), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(SI), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(SI), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(SI), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(SI), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(SI), Z8, Z8
-	VADDPS       Z8, Z7, Z7
-
-even40:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	VMOVUPS Z2, 128(BX)(DX*1)
-	VMOVUPS Z3, 192(BX)(DX*1)
-	VMOVUPS Z4, 256(BX)(DX*1)
-	VMOVUPS Z5, 320(BX)(DX*1)
-	VMOVUPS Z6, 384(BX)(DX*1)
-	VMOVUPS Z7, 448(BX)(DX*1)
-	ADDQ    $0x00000200, DX
-	CMPQ    DX, CX
-	JLT     strip32
-	JMP     driven31
-
-narrower33:
-strip41:
-	LEAQ   256(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower42
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group43:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty45
-
-input44:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z4
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z4, Z5
-	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R10), Z4, Z5
-	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R10), Z4, Z5
-	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R10), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	BLSRQ        R9, R9
-	JNE          input44
-
-empty45:
-	SUBQ   $0x38, R8
-	JLE    done46
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group43
-
-done46:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	PREFETCHT0 128(SI)
-	PREFETCHT0 192(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done48
-
-repeat47:
-	VBROADCASTSS (DI), Z4
-	VBROADCASTSS 4(DI), Z5
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z4, Z6
-	VMULPS       (R9), Z5, Z7
-	VADDPS       Z7, Z6, Z6
-	VADDPS       Z6, Z0, Z0
-	VMULPS       64(SI), Z4, Z6
-	VMULPS       64(R9), Z5, Z7
-	VADDPS       Z7, Z6, Z6
-	VADDPS       Z6, Z1, Z1
-	VMULPS       128(SI), Z4, Z6
-	VMULPS       128(R9), Z5, Z7
-	VADDPS       Z7, Z6, Z6
-	VADDPS       Z6, Z2, Z2
-	VMULPS       192(SI), Z4, Z4
-	VMULPS       192(R9), Z5, Z5
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z4, Z3, Z3
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   128(SI)(BX*1)
-	PREFETCHT0   192(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	PREFETCHT0   128(R9)(BX*1)
-	PREFETCHT0   192(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat47
-
-done48:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even49
-	VBROADCASTSS (DI), Z4
-	VMULPS       (SI), Z4, Z5
-	VADDPS       Z5, Z0, Z0
-	VMULPS       64(SI), Z4, Z5
-	VADDPS       Z5, Z1, Z1
-	VMULPS       128(SI), Z4, Z5
-	VADDPS       Z5, Z2, Z2
-	VMULPS       192(SI), Z4, Z4
-	VADDPS       Z4, Z3, Z3
-
-even49:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	VMOVUPS Z2, 128(BX)(DX*1)
-	VMOVUPS Z3, 192(BX)(DX*1)
-	ADDQ    $0x00000100, DX
-	CMPQ    DX, CX
-	JLT     strip41
-	JMP     driven31
-
-narrower42:
-strip50:
-	LEAQ   128(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower51
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group52:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty54
-
-input53:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z2
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMULPS       64(R10), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	BLSRQ        R9, R9
-	JNE          input53
-
-empty54:
-	SUBQ   $0x38, R8
-	JLE    done55
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group52
-
-done55:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	PREFETCHT0 64(SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done57
-
-repeat56:
-	VBROADCASTSS (DI), Z2
-	VBROADCASTSS 4(DI), Z3
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z2, Z4
-	VMULPS       (R9), Z3, Z5
-	VADDPS       Z5, Z4, Z4
-	VADDPS       Z4, Z0, Z0
-	VMULPS       64(SI), Z2, Z2
-	VMULPS       64(R9), Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   64(SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	PREFETCHT0   64(R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat56
-
-done57:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even58
-	VBROADCASTSS (DI), Z2
-	VMULPS       (SI), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMULPS       64(SI), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-
-even58:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	VMOVUPS Z1, 64(BX)(DX*1)
-	ADDQ    $0x00000080, DX
-	CMPQ    DX, CX
-	JLT     strip50
-	JMP     driven31
-
-narrower51:
-strip59:
-	LEAQ   64(DX), BX
-	CMPQ   BX, CX
-	JGT    narrower60
-	VXORPS Z0, Z0, Z0
-	MOVQ   (AX), BX
-	MOVQ   x+40(FP), SI
-	MOVQ   bit+64(FP), DI
-	MOVQ   inputs+24(FP), R8
-	ADDQ   DX, BX
-
-group61:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     empty63
-
-input62:
-	TZCNTQ       R9, R10
-	VBROADCASTSS (SI)(R10*4), Z1
-	IMULQ        CX, R10
-	ADDQ         BX, R10
-	VMULPS       (R10), Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	BLSRQ        R9, R9
-	JNE          input62
-
-empty63:
-	SUBQ   $0x38, R8
-	JLE    done64
-	ADDQ   $0x38, DI
-	ADDQ   $0x000000e0, SI
-	IMUL3Q $0x38, CX, R10
-	ADDQ   R10, BX
-	JMP    group61
-
-done64:
-	MOVQ       picks+8(FP), BX
-	LEAQ       4(BX), SI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    SI, BX
-	MOVL       (BX), BX
-	SHLQ       $0x05, BX
-	ADDQ       layers+0(FP), BX
-	MOVQ       8(BX), SI
-	PREFETCHT0 (SI)
-	MOVQ       (BX), BX
-	SUBQ       (AX), BX
-	MOVQ       inputs+24(FP), SI
-	MOVQ       8(AX), DI
-	ADDQ       outputs+32(FP), SI
-	IMULQ      CX, SI
-	ADDQ       (AX), SI
-	ADDQ       DX, SI
-	MOVQ       SI, R8
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	SUBQ       CX, R8
-	PREFETCHT0 (R8)
-	MOVL       16(AX), R8
-	SHRQ       $0x01, R8
-	TESTQ      R8, R8
-	JEQ        done66
-
-repeat65:
-	VBROADCASTSS (DI), Z1
-	VBROADCASTSS 4(DI), Z2
-	LEAQ         (SI)(CX*1), R9
-	VMULPS       (SI), Z1, Z1
-	VMULPS       (R9), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	PREFETCHT0   (SI)(BX*1)
-	PREFETCHT0   (R9)(BX*1)
-	LEAQ         (R9)(CX*1), SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNE          repeat65
-
-done66:
-	TESTL        $0x00000001, 16(AX)
-	JEQ          even67
-	VBROADCASTSS (DI), Z1
-	VMULPS       (SI), Z1, Z1
-	VADDPS       Z1, Z0, Z0
-
-even67:
-	MOVQ    sums+72(FP), BX
-	VMOVUPS Z0, (BX)(DX*1)
-	ADDQ    $0x00000040, DX
-	CMPQ    DX, CX
-	JLT     strip59
-	JMP     driven31
-
-narrower60:
-driven31:
-	MOVQ xStride+48(FP), AX
-	ADDQ AX, bit+64(FP)
-	SHLQ $0x02, AX
-	ADDQ AX, x+40(FP)
-	MOVQ sumsStride+80(FP), AX
-	ADDQ AX, sums+72(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer30
-	VZEROUPPER
-	RET
-
-// func readLayers(layers *byte, picks *int32, count int, inputs int, outputs int, y *float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·readLayers(SB), NOSPLIT, $0-48
-	CMPB ·level+0(SB), $0x02
-	JEQ  avx512
-
-layer1:
-	MOVQ  picks+8(FP), AX
-	MOVL  (AX), AX
-	SHLQ  $0x05, AX
-	ADDQ  layers+0(FP), AX
-	MOVL  20(AX), CX
-	SHLQ  $0x02, CX
-	MOVQ  8(AX), DX
-	MOVQ  y+40(FP), BX
-	MOVQ  inputs+24(FP), SI
-	MOVQ  outputs+32(FP), DI
-	MOVQ  CX, R8
-	SHRQ  $0x02, R8
-	IMULQ CX, SI
-	ADDQ  (AX), SI
-	SHRQ  $0x02, DI
-	TESTQ DI, DI
-	JEQ   done3
-
-repeat2:
-	MOVQ   SI, AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   CX, SI
-	MOVQ   SI, R9
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   CX, SI
-	MOVQ   SI, R10
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   CX, SI
-	MOVQ   SI, R11
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   CX, SI
-	XORQ   R12, R12
-	JMP    test5
-
-loop4:
-	VMOVUPS (DX)(R12*4), Y8
-	VMULPS  (AX)(R12*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R9)(R12*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R10)(R12*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R11)(R12*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(DX)(R12*4), Y8
-	VMULPS  32(AX)(R12*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R9)(R12*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R10)(R12*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R11)(R12*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R12
-
-test5:
-	CMPQ         R12, R8
-	JLT          loop4
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
-	VMOVUPS      X1, (BX)
-	ADDQ         $0x10, BX
-	DECQ         DI
-	JNE          repeat2
-
-done3:
-	MOVQ BX, y+40(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer1
-	VZEROUPPER
-	RET
-
-avx512:
-layer6:
-	MOVQ  picks+8(FP), AX
-	MOVL  (AX), AX
-	SHLQ  $0x05, AX
-	ADDQ  layers+0(FP), AX
-	MOVL  20(AX), CX
-	SHLQ  $0x02, CX
-	MOVQ  8(AX), DX
-	MOVQ  y+40(FP), BX
-	MOVQ  inputs+24(FP), SI
-	MOVQ  outputs+32(FP), DI
-	MOVQ  CX, R8
-	SHRQ  $0x02, R8
-	IMULQ CX, SI
-	ADDQ  (AX), SI
-	SHRQ  $0x02, DI
-	TESTQ DI, DI
-	JEQ   done8
-
-repeat7:
-	MOVQ   SI, AX
-	VXORPS Z0, Z0, Z0
-	ADDQ   CX, SI
-	MOVQ   SI, R9
-	VXORPS Z1, Z1, Z1
-	ADDQ   CX, SI
-	MOVQ   SI, R10
-	VXORPS Z2, Z2, Z2
-	ADDQ   CX, SI
-	MOVQ   SI, R11
-	VXORPS Z3, Z3, Z3
-	ADDQ   CX, SI
-	XORQ   R12, R12
-	JMP    test10
-
-loop9:
-	VMOVUPS (DX)(R12*4), Z4
-	VMULPS  (AX)(R12*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R9)(R12*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R10)(R12*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R11)(R12*4), Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R12
-
-test10:
-	CMPQ          R12, R8
-	JLT           loop9
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
-	VMOVUPS       X0, (BX)
-	ADDQ          $0x10, BX
-	DECQ          DI
-	JNE           repeat7
-
-done8:
-	MOVQ BX, y+40(FP)
-	ADDQ $0x04, picks+8(FP)
-	DECQ count+16(FP)
-	JNE  layer6
-	VZEROUPPER
-	RET
-
-// func stepLayers(layers *byte, picks *int32, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, bit int, sums *float32, y *float32, keep float32, gain float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+
-TEXT ·stepLayers(SB), NOSPLIT, $0-96
-	CMPB ·level+0(SB), $0x02
-	JEQ  avx512
-	XORQ AX, AX
-
-layer2:
-	MOVQ picks+8(FP), CX
-	MOVL (CX), CX
-	SHLQ $0x05, CX
-	ADDQ layers+0(FP), CX
-	MOVL 20(CX), DX
-	SHLQ $0x02, DX
-	XORQ BX, BX
-
-strip4:
-	LEAQ   256(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower5
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
-
-group6:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty8
-
-input7:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Y8
+	JEQ     added7
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled6
+
+input9:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	VADDPS 64(SI)(R10*1), Y2, Y2
+	VADDPS 96(SI)(R10*1), Y3, Y3
+	VADDPS 128(SI)(R10*1), Y4, Y4
+	VADDPS 160(SI)(R10*1), Y5, Y5
+	VADDPS 192(SI)(R10*1), Y6, Y6
+	VADDPS 224(SI)(R10*1), Y7, Y7
+	BLSRQ  R9, R9
+	JNE    input9
+	JMP    added7
+
+scaled6:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input10:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y8
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Y8, Y9
@@ -1428,24 +178,19 @@ input7:
 	VADDPS       Y9, Y6, Y6
 	VMULPS       224(R11), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	BLSRQ        R10, R10
-	JNE          input7
+	BLSRQ        R9, R9
+	JNE          input10
 
-empty8:
-	SUBQ   $0x38, R9
-	JLE    done9
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group6
+added7:
+	SUBQ   $0x38, R8
+	JLE    done8
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group5
 
-done9:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done8:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -1459,8 +204,9 @@ done9:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -1485,9 +231,9 @@ done9:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done11
+	JEQ        done12
 
-repeat10:
+repeat11:
 	VBROADCASTSS (R8), Y8
 	VBROADCASTSS 4(R8), Y9
 	LEAQ         (DI)(DX*1), R10
@@ -1534,11 +280,11 @@ repeat10:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat10
+	JNE          repeat11
 
-done11:
+done12:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even12
+	JEQ          even13
 	VBROADCASTSS (R8), Y8
 	VMULPS       (DI), Y8, Y9
 	VADDPS       Y9, Y0, Y0
@@ -1557,53 +303,73 @@ done11:
 	VMULPS       224(DI), Y8, Y8
 	VADDPS       Y8, Y7, Y7
 
-even12:
+even13:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Y0, (SI)(BX*1)
-	VMOVUPS Y1, 32(SI)(BX*1)
-	VMOVUPS Y2, 64(SI)(BX*1)
-	VMOVUPS Y3, 96(SI)(BX*1)
-	VMOVUPS Y4, 128(SI)(BX*1)
-	VMOVUPS Y5, 160(SI)(BX*1)
-	VMOVUPS Y6, 192(SI)(BX*1)
-	VMOVUPS Y7, 224(SI)(BX*1)
-	ADDQ    $0x00000100, BX
-	CMPQ    BX, DX
-	JLT     strip4
-	JMP     driven3
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	VMOVUPS Y2, 64(SI)(BX*4)
+	VMOVUPS Y3, 96(SI)(BX*4)
+	VMOVUPS Y4, 128(SI)(BX*4)
+	VMOVUPS Y5, 160(SI)(BX*4)
+	VMOVUPS Y6, 192(SI)(BX*4)
+	VMOVUPS Y7, 224(SI)(BX*4)
+	ADDQ    $0x00000040, BX
+	CMPL    BX, 20(CX)
+	JLT     strip3
+	JMP     driven2
 
-narrower5:
-strip13:
-	LEAQ   128(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower14
+narrower4:
+strip14:
+	LEAQ   32(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower15
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
-group15:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty17
+group16:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added18
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled17
 
-input16:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Y4
+input20:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	VADDPS 64(SI)(R10*1), Y2, Y2
+	VADDPS 96(SI)(R10*1), Y3, Y3
+	BLSRQ  R9, R9
+	JNE    input20
+	JMP    added18
+
+scaled17:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input21:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y4
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Y4, Y5
@@ -1614,24 +380,19 @@ input16:
 	VADDPS       Y5, Y2, Y2
 	VMULPS       96(R11), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	BLSRQ        R10, R10
-	JNE          input16
+	BLSRQ        R9, R9
+	JNE          input21
 
-empty17:
-	SUBQ   $0x38, R9
-	JLE    done18
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group15
+added18:
+	SUBQ   $0x38, R8
+	JLE    done19
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group16
 
-done18:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done19:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -1643,8 +404,9 @@ done18:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -1661,9 +423,9 @@ done18:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done20
+	JEQ        done23
 
-repeat19:
+repeat22:
 	VBROADCASTSS (R8), Y4
 	VBROADCASTSS 4(R8), Y5
 	LEAQ         (DI)(DX*1), R10
@@ -1690,11 +452,11 @@ repeat19:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat19
+	JNE          repeat22
 
-done20:
+done23:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even21
+	JEQ          even24
 	VBROADCASTSS (R8), Y4
 	VMULPS       (DI), Y4, Y5
 	VADDPS       Y5, Y0, Y0
@@ -1705,71 +467,84 @@ done20:
 	VMULPS       96(DI), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 
-even21:
+even24:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Y0, (SI)(BX*1)
-	VMOVUPS Y1, 32(SI)(BX*1)
-	VMOVUPS Y2, 64(SI)(BX*1)
-	VMOVUPS Y3, 96(SI)(BX*1)
-	ADDQ    $0x00000080, BX
-	CMPQ    BX, DX
-	JLT     strip13
-	JMP     driven3
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	VMOVUPS Y2, 64(SI)(BX*4)
+	VMOVUPS Y3, 96(SI)(BX*4)
+	ADDQ    $0x00000020, BX
+	CMPL    BX, 20(CX)
+	JLT     strip14
+	JMP     driven2
 
-narrower14:
-strip22:
-	LEAQ   64(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower23
+narrower15:
+strip25:
+	LEAQ   16(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower26
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
-group24:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty26
+group27:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added29
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled28
 
-input25:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Y2
+input31:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	BLSRQ  R9, R9
+	JNE    input31
+	JMP    added29
+
+scaled28:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input32:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y2
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Y2, Y3
 	VADDPS       Y3, Y0, Y0
 	VMULPS       32(R11), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	BLSRQ        R10, R10
-	JNE          input25
+	BLSRQ        R9, R9
+	JNE          input32
 
-empty26:
-	SUBQ   $0x38, R9
-	JLE    done27
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group24
+added29:
+	SUBQ   $0x38, R8
+	JLE    done30
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group27
 
-done27:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done30:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -1780,8 +555,9 @@ done27:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -1794,9 +570,9 @@ done27:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done29
+	JEQ        done34
 
-repeat28:
+repeat33:
 	VBROADCASTSS (R8), Y2
 	VBROADCASTSS 4(R8), Y3
 	LEAQ         (DI)(DX*1), R10
@@ -1813,346 +589,52 @@ repeat28:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat28
+	JNE          repeat33
 
-done29:
+done34:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even30
+	JEQ          even35
 	VBROADCASTSS (R8), Y2
 	VMULPS       (DI), Y2, Y3
 	VADDPS       Y3, Y0, Y0
 	VMULPS       32(DI), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 
-even30:
+even35:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Y0, (SI)(BX*1)
-	VMOVUPS Y1, 32(SI)(BX*1)
-	ADDQ    $0x00000040, BX
-	CMPQ    BX, DX
-	JLT     strip22
-	JMP     driven3
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	ADDQ    $0x00000010, BX
+	CMPL    BX, 20(CX)
+	JLT     strip25
+	JMP     driven2
 
-narrower23:
-driven3:
-	MOVQ  xStride+48(FP), BX
-	ADDQ  BX, bit+64(FP)
-	SHLQ  $0x02, BX
-	ADDQ  BX, x+40(FP)
-	TESTQ AX, AX
-	JEQ   first1
-	MOVL  20(AX), BX
-	SHLQ  $0x02, BX
-	MOVQ  8(AX), SI
-	MOVQ  y+80(FP), DI
-	MOVQ  inputs+24(FP), R8
-	MOVQ  outputs+32(FP), R9
-	MOVQ  BX, R10
-	SHRQ  $0x02, R10
-	IMULQ BX, R8
-	ADDQ  (AX), R8
-	SHRQ  $0x02, R9
-	TESTQ R9, R9
-	JEQ   done32
-
-repeat31:
-	MOVQ   R8, AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   BX, R8
-	MOVQ   R8, R11
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   BX, R8
-	MOVQ   R8, R12
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   BX, R8
-	MOVQ   R8, R13
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   BX, R8
-	XORQ   R14, R14
-	JMP    test34
-
-loop33:
-	VMOVUPS (SI)(R14*4), Y8
-	VMULPS  (AX)(R14*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R12)(R14*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R13)(R14*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(SI)(R14*4), Y8
-	VMULPS  32(AX)(R14*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R12)(R14*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R13)(R14*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R14
-
-test34:
-	CMPQ         R14, R10
-	JLT          loop33
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
-	VMOVUPS      X1, (DI)
-	ADDQ         $0x10, DI
-	DECQ         R9
-	JNE          repeat31
-
-done32:
-	MOVQ DI, y+80(FP)
-
-first1:
-	MOVQ         8(CX), AX
-	MOVQ         sums+72(FP), BX
-	VMOVUPS      f4b40007f<>+0(SB), Y0
-	VMOVUPS      f3f800000<>+0(SB), Y1
-	VMOVUPS      fbfb8aa3b<>+0(SB), Y2
-	VMOVUPS      fc2700000<>+0(SB), Y3
-	VMOVUPS      f42700000<>+0(SB), Y4
-	VBROADCASTSS keep+88(FP), Y5
-	VBROADCASTSS gain+92(FP), Y6
-	MOVQ         bit+64(FP), SI
-	MOVQ         inputs+24(FP), DI
-	MOVQ         SI, R8
-	SHRQ         $0x03, R8
-	ADDQ         nonzero+56(FP), R8
-	ANDQ         $0x07, SI
-	SHRXQ        SI, (R8), R8
-	MOVQ         $0x00000038, SI
-	CMPQ         DI, SI
-	CMOVQLT      DI, SI
-	BZHIQ        SI, R8, R8
-	MOVQ         picks+8(FP), SI
-	LEAQ         4(SI), DI
-	CMPQ         count+16(FP), $0x01
-	CMOVQNE      DI, SI
-	MOVL         (SI), SI
-	SHLQ         $0x05, SI
-	ADDQ         layers+0(FP), SI
-	MOVQ         (SI), SI
-	MOVQ         DX, DI
-	SHRQ         $0x02, DI
-	XORQ         R9, R9
-	JMP          test36
-
-loop35:
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     (AX)(R9*4), Y5, Y7
-	VMULPS     (BX)(R9*4), Y2, Y8
-	VMINPS     Y8, Y4, Y8
-	VMAXPS     Y8, Y3, Y8
-	VADDPS     Y0, Y8, Y9
-	VSUBPS     Y0, Y9, Y10
-	VSUBPS     Y10, Y8, Y10
-	VPSLLD     $0x17, Y9, Y9
-	VMULPS     f3aaddd0c<>+0(SB), Y10, Y8
-	VADDPS     f3c1e7544<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3d635ba9<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3e75fcde<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3f317215<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3f800000<>+0(SB), Y8, Y8
-	VMULPS     Y9, Y8, Y8
-	VADDPS     Y1, Y8, Y8
-	VDIVPS     Y8, Y1, Y8
-	VMULPS     Y8, Y6, Y8
-	VADDPS     Y8, Y7, Y7
-	VMOVUPS    Y7, (AX)(R9*4)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     32(AX)(R9*4), Y5, Y7
-	VMULPS     32(BX)(R9*4), Y2, Y8
-	VMINPS     Y8, Y4, Y8
-	VMAXPS     Y8, Y3, Y8
-	VADDPS     Y0, Y8, Y9
-	VSUBPS     Y0, Y9, Y10
-	VSUBPS     Y10, Y8, Y10
-	VPSLLD     $0x17, Y9, Y9
-	VMULPS     f3aaddd0c<>+0(SB), Y10, Y8
-	VADDPS     f3c1e7544<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3d635ba9<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3e75fcde<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3f317215<>+0(SB), Y8, Y8
-	VMULPS     Y10, Y8, Y8
-	VADDPS     f3f800000<>+0(SB), Y8, Y8
-	VMULPS     Y9, Y8, Y8
-	VADDPS     Y1, Y8, Y8
-	VDIVPS     Y8, Y1, Y8
-	VMULPS     Y8, Y6, Y8
-	VADDPS     Y8, Y7, Y7
-	VMOVUPS    Y7, 32(AX)(R9*4)
-	ADDQ       $0x10, R9
-
-test36:
-	CMPQ  R9, DI
-	JLT   loop35
-	MOVQ  CX, AX
-	ADDQ  $0x04, picks+8(FP)
-	DECQ  count+16(FP)
-	JNE   layer2
-	MOVL  20(AX), CX
-	SHLQ  $0x02, CX
-	MOVQ  8(AX), DX
-	MOVQ  y+80(FP), BX
-	MOVQ  inputs+24(FP), SI
-	MOVQ  outputs+32(FP), DI
-	MOVQ  CX, R8
-	SHRQ  $0x02, R8
-	IMULQ CX, SI
-	ADDQ  (AX), SI
-	SHRQ  $0x02, DI
-	TESTQ DI, DI
-	JEQ   done38
-
-repeat37:
-	MOVQ   SI, AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   CX, SI
-	MOVQ   SI, R9
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   CX, SI
-	MOVQ   SI, R10
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   CX, SI
-	MOVQ   SI, R11
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   CX, SI
-	XORQ   R12, R12
-	JMP    test40
-
-loop39:
-	VMOVUPS (DX)(R12*4), Y8
-	VMULPS  (AX)(R12*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R9)(R12*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R10)(R12*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R11)(R12*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(DX)(R12*4), Y8
-	VMULPS  32(AX)(R12*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R9)(R12*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R10)(R12*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R11)(R12*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R12
-
-test40:
-	CMPQ         R12, R8
-	JLT          loop39
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
-	VMOVUPS      X1, (BX)
-	ADDQ         $0x10, BX
-	DECQ         DI
-	JNE          repeat37
-
-done38:
-	MOVQ BX, y+80(FP)
+narrower26:
+driven2:
+	ADDQ $0x08, AX
+	DECQ count+16(FP)
+	JNE  job1
 	VZEROUPPER
 	RET
 
 avx512:
-	XORQ AX, AX
+	MOVQ jobs+8(FP), AX
 
-layer42:
-	MOVQ picks+8(FP), CX
-	MOVL (CX), CX
+job36:
+	MOVL (AX), CX
 	SHLQ $0x05, CX
 	ADDQ layers+0(FP), CX
 	MOVL 20(CX), DX
 	SHLQ $0x02, DX
 	XORQ BX, BX
 
-strip44:
-	LEAQ   512(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower45
+strip38:
+	LEAQ   128(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower39
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -2162,28 +644,49 @@ strip44:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
-group46:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty48
+group40:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added42
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled41
 
-input47:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Z8
+input44:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	VADDPS 128(SI)(R10*1), Z2, Z2
+	VADDPS 192(SI)(R10*1), Z3, Z3
+	VADDPS 256(SI)(R10*1), Z4, Z4
+	VADDPS 320(SI)(R10*1), Z5, Z5
+	VADDPS 384(SI)(R10*1), Z6, Z6
+	VADDPS 448(SI)(R10*1), Z7, Z7
+	BLSRQ  R9, R9
+	JNE    input44
+	JMP    added42
+
+scaled41:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input45:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z8
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Z8, Z9
@@ -2202,24 +705,19 @@ input47:
 	VADDPS       Z9, Z6, Z6
 	VMULPS       448(R11), Z8, Z8
 	VADDPS       Z8, Z7, Z7
-	BLSRQ        R10, R10
-	JNE          input47
+	BLSRQ        R9, R9
+	JNE          input45
 
-empty48:
-	SUBQ   $0x38, R9
-	JLE    done49
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group46
+added42:
+	SUBQ   $0x38, R8
+	JLE    done43
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group40
 
-done49:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done43:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -2237,8 +735,9 @@ done49:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -2279,9 +778,9 @@ done49:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done51
+	JEQ        done47
 
-repeat50:
+repeat46:
 	VBROADCASTSS (R8), Z8
 	VBROADCASTSS 4(R8), Z9
 	LEAQ         (DI)(DX*1), R10
@@ -2336,11 +835,11 @@ repeat50:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat50
+	JNE          repeat46
 
-done51:
+done47:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even52
+	JEQ          even48
 	VBROADCASTSS (R8), Z8
 	VMULPS       (DI), Z8, Z9
 	VADDPS       Z9, Z0, Z0
@@ -2359,53 +858,73 @@ done51:
 	VMULPS       448(DI), Z8, Z8
 	VADDPS       Z8, Z7, Z7
 
-even52:
+even48:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Z0, (SI)(BX*1)
-	VMOVUPS Z1, 64(SI)(BX*1)
-	VMOVUPS Z2, 128(SI)(BX*1)
-	VMOVUPS Z3, 192(SI)(BX*1)
-	VMOVUPS Z4, 256(SI)(BX*1)
-	VMOVUPS Z5, 320(SI)(BX*1)
-	VMOVUPS Z6, 384(SI)(BX*1)
-	VMOVUPS Z7, 448(SI)(BX*1)
-	ADDQ    $0x00000200, BX
-	CMPQ    BX, DX
-	JLT     strip44
-	JMP     driven43
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	VMOVUPS Z2, 128(SI)(BX*4)
+	VMOVUPS Z3, 192(SI)(BX*4)
+	VMOVUPS Z4, 256(SI)(BX*4)
+	VMOVUPS Z5, 320(SI)(BX*4)
+	VMOVUPS Z6, 384(SI)(BX*4)
+	VMOVUPS Z7, 448(SI)(BX*4)
+	ADDQ    $0x00000080, BX
+	CMPL    BX, 20(CX)
+	JLT     strip38
+	JMP     driven37
 
-narrower45:
-strip53:
-	LEAQ   256(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower54
+narrower39:
+strip49:
+	LEAQ   64(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower50
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
-group55:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty57
+group51:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added53
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled52
+
+input55:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	VADDPS 128(SI)(R10*1), Z2, Z2
+	VADDPS 192(SI)(R10*1), Z3, Z3
+	BLSRQ  R9, R9
+	JNE    input55
+	JMP    added53
+
+scaled52:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
 
 input56:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Z4
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z4
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Z4, Z5
@@ -2416,24 +935,19 @@ input56:
 	VADDPS       Z5, Z2, Z2
 	VMULPS       192(R11), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	BLSRQ        R10, R10
+	BLSRQ        R9, R9
 	JNE          input56
 
-empty57:
-	SUBQ   $0x38, R9
-	JLE    done58
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group55
+added53:
+	SUBQ   $0x38, R8
+	JLE    done54
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group51
 
-done58:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done54:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -2447,8 +961,9 @@ done58:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -2473,9 +988,9 @@ done58:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done60
+	JEQ        done58
 
-repeat59:
+repeat57:
 	VBROADCASTSS (R8), Z4
 	VBROADCASTSS 4(R8), Z5
 	LEAQ         (DI)(DX*1), R10
@@ -2506,11 +1021,11 @@ repeat59:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat59
+	JNE          repeat57
 
-done60:
+done58:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even61
+	JEQ          even59
 	VBROADCASTSS (R8), Z4
 	VMULPS       (DI), Z4, Z5
 	VADDPS       Z5, Z0, Z0
@@ -2521,71 +1036,84 @@ done60:
 	VMULPS       192(DI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
 
-even61:
+even59:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Z0, (SI)(BX*1)
-	VMOVUPS Z1, 64(SI)(BX*1)
-	VMOVUPS Z2, 128(SI)(BX*1)
-	VMOVUPS Z3, 192(SI)(BX*1)
-	ADDQ    $0x00000100, BX
-	CMPQ    BX, DX
-	JLT     strip53
-	JMP     driven43
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	VMOVUPS Z2, 128(SI)(BX*4)
+	VMOVUPS Z3, 192(SI)(BX*4)
+	ADDQ    $0x00000040, BX
+	CMPL    BX, 20(CX)
+	JLT     strip49
+	JMP     driven37
 
-narrower54:
-strip62:
-	LEAQ   128(BX), SI
-	CMPQ   SI, DX
-	JGT    narrower63
+narrower50:
+strip60:
+	LEAQ   32(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower61
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
-group64:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty66
+group62:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added64
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled63
 
-input65:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Z2
+input66:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	BLSRQ  R9, R9
+	JNE    input66
+	JMP    added64
+
+scaled63:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input67:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z2
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Z2, Z3
 	VADDPS       Z3, Z0, Z0
 	VMULPS       64(R11), Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	BLSRQ        R10, R10
-	JNE          input65
+	BLSRQ        R9, R9
+	JNE          input67
 
-empty66:
-	SUBQ   $0x38, R9
-	JLE    done67
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
-	JMP    group64
+added64:
+	SUBQ   $0x38, R8
+	JLE    done65
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group62
 
-done67:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+done65:
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -2597,8 +1125,9 @@ done67:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -2649,64 +1178,76 @@ done69:
 
 even70:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Z0, (SI)(BX*1)
-	VMOVUPS Z1, 64(SI)(BX*1)
-	ADDQ    $0x00000080, BX
-	CMPQ    BX, DX
-	JLT     strip62
-	JMP     driven43
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	ADDQ    $0x00000020, BX
+	CMPL    BX, 20(CX)
+	JLT     strip60
+	JMP     driven37
 
-narrower63:
+narrower61:
 strip71:
-	LEAQ   64(BX), SI
-	CMPQ   SI, DX
+	LEAQ   16(BX), SI
+	CMPL   SI, 20(CX)
 	JGT    narrower72
 	VXORPS Z0, Z0, Z0
 	MOVQ   (CX), SI
-	MOVQ   x+40(FP), DI
-	MOVQ   bit+64(FP), R8
-	MOVQ   inputs+24(FP), R9
-	ADDQ   BX, SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
 
 group73:
-	MOVQ    R8, R10
-	MOVQ    R8, R11
-	SHRQ    $0x03, R10
-	ADDQ    nonzero+56(FP), R10
-	ANDQ    $0x07, R11
-	SHRXQ   R11, (R10), R10
-	MOVQ    $0x00000038, R11
-	CMPQ    R9, R11
-	CMOVQLT R9, R11
-	BZHIQ   R11, R10, R10
-	TESTQ   R10, R10
-	JEQ     empty75
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added75
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled74
 
-input74:
-	TZCNTQ       R10, R11
-	VBROADCASTSS (DI)(R11*4), Z1
+input77:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	BLSRQ  R9, R9
+	JNE    input77
+	JMP    added75
+
+scaled74:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input78:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z1
 	IMULQ        DX, R11
 	ADDQ         SI, R11
 	VMULPS       (R11), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	BLSRQ        R10, R10
-	JNE          input74
+	BLSRQ        R9, R9
+	JNE          input78
 
-empty75:
-	SUBQ   $0x38, R9
+added75:
+	SUBQ   $0x38, R8
 	JLE    done76
-	ADDQ   $0x38, R8
-	ADDQ   $0x000000e0, DI
-	IMUL3Q $0x38, DX, R11
-	ADDQ   R11, SI
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
 	JMP    group73
 
 done76:
-	MOVQ       picks+8(FP), SI
-	LEAQ       4(SI), DI
-	CMPQ       count+16(FP), $0x01
-	CMOVQNE    DI, SI
-	MOVL       (SI), SI
+	MOVL       8(AX), SI
 	SHLQ       $0x05, SI
 	ADDQ       layers+0(FP), SI
 	MOVQ       8(SI), DI
@@ -2717,8 +1258,9 @@ done76:
 	MOVQ       8(CX), R8
 	ADDQ       outputs+32(FP), DI
 	IMULQ      DX, DI
-	ADDQ       (CX), DI
-	ADDQ       BX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
 	MOVQ       DI, R9
 	SUBQ       DX, R9
 	PREFETCHT0 (R9)
@@ -2731,9 +1273,9 @@ done76:
 	MOVL       16(CX), R9
 	SHRQ       $0x01, R9
 	TESTQ      R9, R9
-	JEQ        done78
+	JEQ        done80
 
-repeat77:
+repeat79:
 	VBROADCASTSS (R8), Z1
 	VBROADCASTSS 4(R8), Z2
 	LEAQ         (DI)(DX*1), R10
@@ -2746,300 +1288,2194 @@ repeat77:
 	LEAQ         (R10)(DX*1), DI
 	ADDQ         $0x08, R8
 	DECQ         R9
-	JNE          repeat77
+	JNE          repeat79
 
-done78:
+done80:
 	TESTL        $0x00000001, 16(CX)
-	JEQ          even79
+	JEQ          even81
 	VBROADCASTSS (R8), Z1
 	VMULPS       (DI), Z1, Z1
 	VADDPS       Z1, Z0, Z0
 
-even79:
+even81:
 	MOVQ    sums+72(FP), SI
-	VMOVUPS Z0, (SI)(BX*1)
-	ADDQ    $0x00000040, BX
-	CMPQ    BX, DX
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	ADDQ    $0x00000010, BX
+	CMPL    BX, 20(CX)
 	JLT     strip71
-	JMP     driven43
+	JMP     driven37
 
 narrower72:
-driven43:
-	MOVQ  xStride+48(FP), BX
-	ADDQ  BX, bit+64(FP)
-	SHLQ  $0x02, BX
-	ADDQ  BX, x+40(FP)
-	TESTQ AX, AX
-	JEQ   first41
-	MOVL  20(AX), BX
-	SHLQ  $0x02, BX
-	MOVQ  8(AX), SI
-	MOVQ  y+80(FP), DI
-	MOVQ  inputs+24(FP), R8
-	MOVQ  outputs+32(FP), R9
-	MOVQ  BX, R10
-	SHRQ  $0x02, R10
-	IMULQ BX, R8
-	ADDQ  (AX), R8
-	SHRQ  $0x02, R9
-	TESTQ R9, R9
-	JEQ   done81
-
-repeat80:
-	MOVQ   R8, AX
-	VXORPS Z0, Z0, Z0
-	ADDQ   BX, R8
-	MOVQ   R8, R11
-	VXORPS Z1, Z1, Z1
-	ADDQ   BX, R8
-	MOVQ   R8, R12
-	VXORPS Z2, Z2, Z2
-	ADDQ   BX, R8
-	MOVQ   R8, R13
-	VXORPS Z3, Z3, Z3
-	ADDQ   BX, R8
-	XORQ   R14, R14
-	JMP    test83
-
-loop82:
-	VMOVUPS (SI)(R14*4), Z4
-	VMULPS  (AX)(R14*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R11)(R14*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R12)(R14*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R13)(R14*4), Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R14
-
-test83:
-	CMPQ          R14, R10
-	JLT           loop82
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
-	VMOVUPS       X0, (DI)
-	ADDQ          $0x10, DI
-	DECQ          R9
-	JNE           repeat80
-
-done81:
-	MOVQ DI, y+80(FP)
-
-first41:
-	MOVQ         8(CX), AX
-	MOVQ         sums+72(FP), BX
-	VMOVUPS      f3f800000<>+0(SB), Z0
-	VMOVUPS      f3f317215<>+0(SB), Z1
-	VMOVUPS      f3e75fcde<>+0(SB), Z2
-	VMOVUPS      f3d635ba9<>+0(SB), Z3
-	VMOVUPS      f3c1e7544<>+0(SB), Z4
-	VMOVUPS      f3aaddd0c<>+0(SB), Z5
-	VMOVUPS      f4b40007f<>+0(SB), Z6
-	VMOVUPS      f3f800000<>+0(SB), Z7
-	VMOVUPS      fbfb8aa3b<>+0(SB), Z8
-	VMOVUPS      fc2700000<>+0(SB), Z9
-	VMOVUPS      f42700000<>+0(SB), Z10
-	VBROADCASTSS keep+88(FP), Z11
-	VBROADCASTSS gain+92(FP), Z12
-	MOVQ         bit+64(FP), SI
-	MOVQ         inputs+24(FP), DI
-	MOVQ         SI, R8
-	SHRQ         $0x03, R8
-	ADDQ         nonzero+56(FP), R8
-	ANDQ         $0x07, SI
-	SHRXQ        SI, (R8), R8
-	MOVQ         $0x00000038, SI
-	CMPQ         DI, SI
-	CMOVQLT      DI, SI
-	BZHIQ        SI, R8, R8
-	MOVQ         picks+8(FP), SI
-	LEAQ         4(SI), DI
-	CMPQ         count+16(FP), $0x01
-	CMOVQNE      DI, SI
-	MOVL         (SI), SI
-	SHLQ         $0x05, SI
-	ADDQ         layers+0(FP), SI
-	MOVQ         (SI), SI
-	MOVQ         DX, DI
-	SHRQ         $0x02, DI
-	XORQ         R9, R9
-	JMP          test85
-
-loop84:
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	TZCNTQ     R8, R10
-	BLSRQ      R8, R8
-	IMULQ      DX, R10
-	PREFETCHT0 (SI)(R10*1)
-	PREFETCHT0 64(SI)(R10*1)
-	VMULPS     (AX)(R9*4), Z11, Z13
-	VMULPS     (BX)(R9*4), Z8, Z14
-	VMINPS     Z14, Z10, Z14
-	VMAXPS     Z14, Z9, Z14
-	VADDPS     Z6, Z14, Z15
-	VSUBPS     Z6, Z15, Z16
-	VSUBPS     Z16, Z14, Z16
-	VPSLLD     $0x17, Z15, Z15
-	VMULPS     Z5, Z16, Z14
-	VADDPS     Z4, Z14, Z14
-	VMULPS     Z16, Z14, Z14
-	VADDPS     Z3, Z14, Z14
-	VMULPS     Z16, Z14, Z14
-	VADDPS     Z2, Z14, Z14
-	VMULPS     Z16, Z14, Z14
-	VADDPS     Z1, Z14, Z14
-	VMULPS     Z16, Z14, Z14
-	VADDPS     Z0, Z14, Z14
-	VMULPS     Z15, Z14, Z14
-	VADDPS     Z7, Z14, Z14
-	VDIVPS     Z14, Z7, Z14
-	VMULPS     Z14, Z12, Z14
-	VADDPS     Z14, Z13, Z13
-	VMOVUPS    Z13, (AX)(R9*4)
-	ADDQ       $0x10, R9
-
-test85:
-	CMPQ  R9, DI
-	JLT   loop84
-	MOVQ  CX, AX
-	ADDQ  $0x04, picks+8(FP)
-	DECQ  count+16(FP)
-	JNE   layer42
-	MOVL  20(AX), CX
-	SHLQ  $0x02, CX
-	MOVQ  8(AX), DX
-	MOVQ  y+80(FP), BX
-	MOVQ  inputs+24(FP), SI
-	MOVQ  outputs+32(FP), DI
-	MOVQ  CX, R8
-	SHRQ  $0x02, R8
-	IMULQ CX, SI
-	ADDQ  (AX), SI
-	SHRQ  $0x02, DI
-	TESTQ DI, DI
-	JEQ   done87
-
-repeat86:
-	MOVQ   SI, AX
-	VXORPS Z0, Z0, Z0
-	ADDQ   CX, SI
-	MOVQ   SI, R9
-	VXORPS Z1, Z1, Z1
-	ADDQ   CX, SI
-	MOVQ   SI, R10
-	VXORPS Z2, Z2, Z2
-	ADDQ   CX, SI
-	MOVQ   SI, R11
-	VXORPS Z3, Z3, Z3
-	ADDQ   CX, SI
-	XORQ   R12, R12
-	JMP    test89
-
-loop88:
-	VMOVUPS (DX)(R12*4), Z4
-	VMULPS  (AX)(R12*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R9)(R12*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R10)(R12*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R11)(R12*4), Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R12
-
-test89:
-	CMPQ          R12, R8
-	JLT           loop88
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
-	VMOVUPS       X0, (BX)
-	ADDQ          $0x10, BX
-	DECQ          DI
-	JNE           repeat86
-
-done87:
-	MOVQ BX, y+80(FP)
+driven37:
+	ADDQ $0x08, AX
+	DECQ count+16(FP)
+	JNE  job36
 	VZEROUPPER
 	RET
 
-DATA f3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+24(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+32(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+40(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+48(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+56(SB)/8, $0x3f8000003f800000
-GLOBL f3f800000<>(SB), RODATA|NOPTR, $64
+// func readLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, y *float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·readLayers(SB), NOSPLIT, $0-48
+	CMPB ·level+0(SB), $0x02
+	JEQ  avx512
+	MOVQ jobs+8(FP), AX
+
+job1:
+	MOVL  (AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+40(FP), SI
+	MOVL  4(AX), DI
+	IMULQ outputs+32(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  inputs+24(FP), DI
+	MOVQ  outputs+32(FP), R8
+	IMULQ DX, DI
+	ADDQ  (CX), DI
+	SHRQ  $0x02, R8
+	TESTQ R8, R8
+	JEQ   done3
+
+repeat2:
+	MOVQ   DI, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	ADDQ   DX, DI
+	MOVQ   DI, R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	ADDQ   DX, DI
+	MOVQ   DI, R11
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	ADDQ   DX, DI
+	MOVQ   DI, R12
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	ADDQ   DX, DI
+	MOVL   20(CX), R13
+	XORQ   R14, R14
+	JMP    test5
+
+loop4:
+	VMOVUPS (BX)(R14*4), Y8
+	VMULPS  (R9)(R14*4), Y8, Y9
+	VADDPS  Y9, Y0, Y0
+	VMULPS  (R10)(R14*4), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y4, Y4
+	VMULPS  (R12)(R14*4), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 32(BX)(R14*4), Y8
+	VMULPS  32(R9)(R14*4), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  32(R10)(R14*4), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  32(R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R12)(R14*4), Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    $0x10, R14
+
+test5:
+	CMPQ         R14, R13
+	JLT          loop4
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VADDPS       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPS       X2, X0, X2
+	VADDPS       Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPS       X3, X0, X3
+	VADDPS       Y7, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X4
+	VHADDPS      X2, X1, X1
+	VHADDPS      X4, X3, X3
+	VHADDPS      X3, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	DECQ         R8
+	JNE          repeat2
+
+done3:
+	ADDQ $0x08, AX
+	DECQ count+16(FP)
+	JNE  job1
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ jobs+8(FP), AX
+
+job6:
+	MOVL  (AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+40(FP), SI
+	MOVL  4(AX), DI
+	IMULQ outputs+32(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  inputs+24(FP), DI
+	MOVQ  outputs+32(FP), R8
+	IMULQ DX, DI
+	ADDQ  (CX), DI
+	SHRQ  $0x02, R8
+	TESTQ R8, R8
+	JEQ   done8
+
+repeat7:
+	MOVQ   DI, R9
+	VXORPS Z0, Z0, Z0
+	ADDQ   DX, DI
+	MOVQ   DI, R10
+	VXORPS Z1, Z1, Z1
+	ADDQ   DX, DI
+	MOVQ   DI, R11
+	VXORPS Z2, Z2, Z2
+	ADDQ   DX, DI
+	MOVQ   DI, R12
+	VXORPS Z3, Z3, Z3
+	ADDQ   DX, DI
+	MOVL   20(CX), R13
+	XORQ   R14, R14
+	JMP    test10
+
+loop9:
+	VMOVUPS (BX)(R14*4), Z4
+	VMULPS  (R9)(R14*4), Z4, Z5
+	VADDPS  Z5, Z0, Z0
+	VMULPS  (R10)(R14*4), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R11)(R14*4), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R12)(R14*4), Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x10, R14
+
+test10:
+	CMPQ          R14, R13
+	JLT           loop9
+	VEXTRACTF32X8 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPS        X0, X4, X0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF128  $0x01, Y4, X1
+	VADDPS        X1, X4, X1
+	VEXTRACTF32X8 $0x01, Z2, Y4
+	VADDPS        Y4, Y2, Y4
+	VEXTRACTF128  $0x01, Y4, X2
+	VADDPS        X2, X4, X2
+	VEXTRACTF32X8 $0x01, Z3, Y4
+	VADDPS        Y4, Y3, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPS        X3, X4, X3
+	VHADDPS       X1, X0, X0
+	VHADDPS       X3, X2, X2
+	VHADDPS       X2, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	DECQ          R8
+	JNE           repeat7
+
+done8:
+	ADDQ $0x08, AX
+	DECQ count+16(FP)
+	JNE  job6
+	VZEROUPPER
+	RET
+
+// func stepLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int, y *float32, keep float32, gain float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+
+TEXT ·stepLayers(SB), NOSPLIT, $0-104
+	CMPB ·level+0(SB), $0x02
+	JEQ  avx512
+	MOVQ jobs+8(FP), AX
+
+job2:
+	MOVL (AX), CX
+	SHLQ $0x05, CX
+	ADDQ layers+0(FP), CX
+	MOVL 20(CX), DX
+	SHLQ $0x02, DX
+	XORQ BX, BX
+
+strip4:
+	LEAQ   64(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower5
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group6:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added8
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled7
+
+input10:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	VADDPS 64(SI)(R10*1), Y2, Y2
+	VADDPS 96(SI)(R10*1), Y3, Y3
+	VADDPS 128(SI)(R10*1), Y4, Y4
+	VADDPS 160(SI)(R10*1), Y5, Y5
+	VADDPS 192(SI)(R10*1), Y6, Y6
+	VADDPS 224(SI)(R10*1), Y7, Y7
+	BLSRQ  R9, R9
+	JNE    input10
+	JMP    added8
+
+scaled7:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input11:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y8
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y8, Y9
+	VADDPS       Y9, Y0, Y0
+	VMULPS       32(R11), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       64(R11), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       96(R11), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       128(R11), Y8, Y9
+	VADDPS       Y9, Y4, Y4
+	VMULPS       160(R11), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       192(R11), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       224(R11), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	BLSRQ        R9, R9
+	JNE          input11
+
+added8:
+	SUBQ   $0x38, R8
+	JLE    done9
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group6
+
+done9:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done13
+
+repeat12:
+	VBROADCASTSS (R8), Y8
+	VBROADCASTSS 4(R8), Y9
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y8, Y10
+	VMULPS       (R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y0, Y0
+	VMULPS       32(DI), Y8, Y10
+	VMULPS       32(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y1, Y1
+	VMULPS       64(DI), Y8, Y10
+	VMULPS       64(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y2, Y2
+	VMULPS       96(DI), Y8, Y10
+	VMULPS       96(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VMULPS       128(DI), Y8, Y10
+	VMULPS       128(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VMULPS       160(DI), Y8, Y10
+	VMULPS       160(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y5, Y5
+	VMULPS       192(DI), Y8, Y10
+	VMULPS       192(R10), Y9, Y11
+	VADDPS       Y11, Y10, Y10
+	VADDPS       Y10, Y6, Y6
+	VMULPS       224(DI), Y8, Y8
+	VMULPS       224(R10), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat12
+
+done13:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even14
+	VBROADCASTSS (R8), Y8
+	VMULPS       (DI), Y8, Y9
+	VADDPS       Y9, Y0, Y0
+	VMULPS       32(DI), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       64(DI), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       96(DI), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       128(DI), Y8, Y9
+	VADDPS       Y9, Y4, Y4
+	VMULPS       160(DI), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       192(DI), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       224(DI), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+
+even14:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	VMOVUPS Y2, 64(SI)(BX*4)
+	VMOVUPS Y3, 96(SI)(BX*4)
+	VMOVUPS Y4, 128(SI)(BX*4)
+	VMOVUPS Y5, 160(SI)(BX*4)
+	VMOVUPS Y6, 192(SI)(BX*4)
+	VMOVUPS Y7, 224(SI)(BX*4)
+	ADDQ    $0x00000040, BX
+	CMPL    BX, 20(CX)
+	JLT     strip4
+	JMP     driven3
+
+narrower5:
+strip15:
+	LEAQ   32(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower16
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group17:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added19
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled18
+
+input21:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	VADDPS 64(SI)(R10*1), Y2, Y2
+	VADDPS 96(SI)(R10*1), Y3, Y3
+	BLSRQ  R9, R9
+	JNE    input21
+	JMP    added19
+
+scaled18:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input22:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y4
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R11), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R11), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R11), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	BLSRQ        R9, R9
+	JNE          input22
+
+added19:
+	SUBQ   $0x38, R8
+	JLE    done20
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group17
+
+done20:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done24
+
+repeat23:
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y4, Y6
+	VMULPS       (R10), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       32(R10), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       64(R10), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       96(R10), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat23
+
+done24:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even25
+	VBROADCASTSS (R8), Y4
+	VMULPS       (DI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+
+even25:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	VMOVUPS Y2, 64(SI)(BX*4)
+	VMOVUPS Y3, 96(SI)(BX*4)
+	ADDQ    $0x00000020, BX
+	CMPL    BX, 20(CX)
+	JLT     strip15
+	JMP     driven3
+
+narrower16:
+strip26:
+	LEAQ   16(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower27
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group28:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added30
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled29
+
+input32:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Y0, Y0
+	VADDPS 32(SI)(R10*1), Y1, Y1
+	BLSRQ  R9, R9
+	JNE    input32
+	JMP    added30
+
+scaled29:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input33:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Y2
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R11), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	BLSRQ        R9, R9
+	JNE          input33
+
+added30:
+	SUBQ   $0x38, R8
+	JLE    done31
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group28
+
+done31:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done35
+
+repeat34:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Y2, Y4
+	VMULPS       (R10), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       32(R10), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat34
+
+done35:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even36
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+
+even36:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Y0, (SI)(BX*4)
+	VMOVUPS Y1, 32(SI)(BX*4)
+	ADDQ    $0x00000010, BX
+	CMPL    BX, 20(CX)
+	JLT     strip26
+	JMP     driven3
+
+narrower27:
+driven3:
+	CMPQ  AX, jobs+8(FP)
+	JEQ   first1
+	MOVL  -8(AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+88(FP), SI
+	MOVL  -4(AX), DI
+	IMULQ outputs+32(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  inputs+24(FP), DI
+	MOVQ  outputs+32(FP), R8
+	IMULQ DX, DI
+	ADDQ  (CX), DI
+	SHRQ  $0x02, R8
+	TESTQ R8, R8
+	JEQ   done38
+
+repeat37:
+	MOVQ   DI, R9
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	ADDQ   DX, DI
+	MOVQ   DI, R10
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	ADDQ   DX, DI
+	MOVQ   DI, R11
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	ADDQ   DX, DI
+	MOVQ   DI, R12
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	ADDQ   DX, DI
+	MOVL   20(CX), R13
+	XORQ   R14, R14
+	JMP    test40
+
+loop39:
+	VMOVUPS (BX)(R14*4), Y8
+	VMULPS  (R9)(R14*4), Y8, Y9
+	VADDPS  Y9, Y0, Y0
+	VMULPS  (R10)(R14*4), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y4, Y4
+	VMULPS  (R12)(R14*4), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 32(BX)(R14*4), Y8
+	VMULPS  32(R9)(R14*4), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  32(R10)(R14*4), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  32(R11)(R14*4), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R12)(R14*4), Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    $0x10, R14
+
+test40:
+	CMPQ         R14, R13
+	JLT          loop39
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VADDPS       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPS       X2, X0, X2
+	VADDPS       Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPS       X3, X0, X3
+	VADDPS       Y7, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X4
+	VHADDPS      X2, X1, X1
+	VHADDPS      X4, X3, X3
+	VHADDPS      X3, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	DECQ         R8
+	JNE          repeat37
+
+done38:
+first1:
+	MOVL    (AX), CX
+	SHLQ    $0x05, CX
+	ADDQ    layers+0(FP), CX
+	MOVL    20(CX), DX
+	SHLQ    $0x02, DX
+	MOVQ    8(CX), DX
+	MOVQ    sums+72(FP), BX
+	VMOVUPS f4b40007f<>+0(SB), Y0
+	MOVL    20(CX), CX
+	XORQ    SI, SI
+
+run42:
+	ADDQ         $0x20, SI
+	CMPQ         SI, CX
+	JGT          shorter43
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
+	VMOVUPS      fc2700000<>+0(SB), Y2
+	VMOVUPS      f42700000<>+0(SB), Y3
+	VMULPS       -128(BX)(SI*4), Y1, Y4
+	VMINPS       Y4, Y3, Y4
+	VMAXPS       Y4, Y2, Y4
+	VMULPS       -96(BX)(SI*4), Y1, Y5
+	VMINPS       Y5, Y3, Y5
+	VMAXPS       Y5, Y2, Y5
+	VMULPS       -64(BX)(SI*4), Y1, Y6
+	VMINPS       Y6, Y3, Y6
+	VMAXPS       Y6, Y2, Y6
+	VMULPS       -32(BX)(SI*4), Y1, Y1
+	VMINPS       Y1, Y3, Y1
+	VMAXPS       Y1, Y2, Y1
+	VADDPS       Y0, Y4, Y2
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y3, Y4, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       f3aaddd0c<>+0(SB), Y3, Y8
+	VADDPS       Y0, Y5, Y4
+	VSUBPS       Y0, Y4, Y7
+	VSUBPS       Y7, Y5, Y7
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       f3aaddd0c<>+0(SB), Y7, Y10
+	VADDPS       Y0, Y6, Y5
+	VSUBPS       Y0, Y5, Y9
+	VSUBPS       Y9, Y6, Y9
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       f3aaddd0c<>+0(SB), Y9, Y12
+	VADDPS       Y0, Y1, Y6
+	VSUBPS       Y0, Y6, Y11
+	VSUBPS       Y11, Y1, Y11
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       f3aaddd0c<>+0(SB), Y11, Y1
+	VADDPS       f3c1e7544<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       f3c1e7544<>+0(SB), Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VADDPS       f3c1e7544<>+0(SB), Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VADDPS       f3c1e7544<>+0(SB), Y1, Y1
+	VMULPS       Y11, Y1, Y1
+	VADDPS       f3d635ba9<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       f3d635ba9<>+0(SB), Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VADDPS       f3d635ba9<>+0(SB), Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VADDPS       f3d635ba9<>+0(SB), Y1, Y1
+	VMULPS       Y11, Y1, Y1
+	VADDPS       f3e75fcde<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       f3e75fcde<>+0(SB), Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VADDPS       f3e75fcde<>+0(SB), Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VADDPS       f3e75fcde<>+0(SB), Y1, Y1
+	VMULPS       Y11, Y1, Y1
+	VADDPS       f3f317215<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y8, Y8
+	VADDPS       f3f317215<>+0(SB), Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VADDPS       f3f317215<>+0(SB), Y12, Y12
+	VMULPS       Y9, Y12, Y12
+	VADDPS       f3f317215<>+0(SB), Y1, Y1
+	VMULPS       Y11, Y1, Y1
+	VADDPS       f3f800000<>+0(SB), Y8, Y8
+	VMULPS       Y2, Y8, Y8
+	VADDPS       f3f800000<>+0(SB), Y10, Y10
+	VMULPS       Y4, Y10, Y10
+	VADDPS       f3f800000<>+0(SB), Y12, Y12
+	VMULPS       Y5, Y12, Y12
+	VADDPS       f3f800000<>+0(SB), Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VMOVUPS      f3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y8, Y8
+	VDIVPS       Y8, Y2, Y8
+	VADDPS       Y2, Y10, Y10
+	VDIVPS       Y10, Y2, Y10
+	VADDPS       Y2, Y12, Y12
+	VDIVPS       Y12, Y2, Y12
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y2, Y1
+	VBROADCASTSS keep+96(FP), Y2
+	VBROADCASTSS gain+100(FP), Y3
+	VMULPS       -128(DX)(SI*4), Y2, Y4
+	VMULPS       Y8, Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, -128(DX)(SI*4)
+	VMULPS       -96(DX)(SI*4), Y2, Y4
+	VMULPS       Y10, Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, -96(DX)(SI*4)
+	VMULPS       -64(DX)(SI*4), Y2, Y4
+	VMULPS       Y12, Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, -64(DX)(SI*4)
+	VMULPS       -32(DX)(SI*4), Y2, Y2
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y2, Y2
+	VMOVUPS      Y2, -32(DX)(SI*4)
+	CMPQ         SI, CX
+	JLT          run42
+	JMP          ran41
+
+shorter43:
+	SUBQ $0x20, SI
+
+run44:
+	ADDQ         $0x10, SI
+	CMPQ         SI, CX
+	JGT          shorter45
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
+	VMOVUPS      fc2700000<>+0(SB), Y2
+	VMOVUPS      f42700000<>+0(SB), Y3
+	VMULPS       -64(BX)(SI*4), Y1, Y4
+	VMINPS       Y4, Y3, Y4
+	VMAXPS       Y4, Y2, Y4
+	VMULPS       -32(BX)(SI*4), Y1, Y1
+	VMINPS       Y1, Y3, Y1
+	VMAXPS       Y1, Y2, Y1
+	VADDPS       Y0, Y4, Y2
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y3, Y4, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       f3aaddd0c<>+0(SB), Y3, Y6
+	VADDPS       Y0, Y1, Y4
+	VSUBPS       Y0, Y4, Y5
+	VSUBPS       Y5, Y1, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       f3aaddd0c<>+0(SB), Y5, Y1
+	VADDPS       f3c1e7544<>+0(SB), Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VADDPS       f3c1e7544<>+0(SB), Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VADDPS       f3d635ba9<>+0(SB), Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VADDPS       f3d635ba9<>+0(SB), Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VADDPS       f3e75fcde<>+0(SB), Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VADDPS       f3e75fcde<>+0(SB), Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VADDPS       f3f317215<>+0(SB), Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VADDPS       f3f317215<>+0(SB), Y1, Y1
+	VMULPS       Y5, Y1, Y1
+	VADDPS       f3f800000<>+0(SB), Y6, Y6
+	VMULPS       Y2, Y6, Y6
+	VADDPS       f3f800000<>+0(SB), Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      f3f800000<>+0(SB), Y2
+	VADDPS       Y2, Y6, Y6
+	VDIVPS       Y6, Y2, Y6
+	VADDPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y2, Y1
+	VBROADCASTSS keep+96(FP), Y2
+	VBROADCASTSS gain+100(FP), Y3
+	VMULPS       -64(DX)(SI*4), Y2, Y4
+	VMULPS       Y6, Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, -64(DX)(SI*4)
+	VMULPS       -32(DX)(SI*4), Y2, Y2
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y2, Y2
+	VMOVUPS      Y2, -32(DX)(SI*4)
+	CMPQ         SI, CX
+	JLT          run44
+	JMP          ran41
+
+shorter45:
+	SUBQ $0x10, SI
+
+ran41:
+	ADDQ  $0x08, AX
+	DECQ  count+16(FP)
+	JNE   job2
+	MOVL  -8(AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+88(FP), SI
+	MOVL  -4(AX), AX
+	IMULQ outputs+32(FP), AX
+	LEAQ  (SI)(AX*4), SI
+	MOVQ  inputs+24(FP), AX
+	MOVQ  outputs+32(FP), DI
+	IMULQ DX, AX
+	ADDQ  (CX), AX
+	SHRQ  $0x02, DI
+	TESTQ DI, DI
+	JEQ   done47
+
+repeat46:
+	MOVQ   AX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	ADDQ   DX, AX
+	MOVQ   AX, R9
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	ADDQ   DX, AX
+	MOVQ   AX, R10
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	ADDQ   DX, AX
+	MOVQ   AX, R11
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	ADDQ   DX, AX
+	MOVL   20(CX), R12
+	XORQ   R13, R13
+	JMP    test49
+
+loop48:
+	VMOVUPS (BX)(R13*4), Y8
+	VMULPS  (R8)(R13*4), Y8, Y9
+	VADDPS  Y9, Y0, Y0
+	VMULPS  (R9)(R13*4), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R10)(R13*4), Y8, Y9
+	VADDPS  Y9, Y4, Y4
+	VMULPS  (R11)(R13*4), Y8, Y8
+	VADDPS  Y8, Y6, Y6
+	VMOVUPS 32(BX)(R13*4), Y8
+	VMULPS  32(R8)(R13*4), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  32(R9)(R13*4), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  32(R10)(R13*4), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R11)(R13*4), Y8, Y8
+	VADDPS  Y8, Y7, Y7
+	ADDQ    $0x10, R13
+
+test49:
+	CMPQ         R13, R12
+	JLT          loop48
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VADDPS       Y3, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPS       X2, X0, X2
+	VADDPS       Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X3
+	VADDPS       X3, X0, X3
+	VADDPS       Y7, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPS       X4, X0, X4
+	VHADDPS      X2, X1, X1
+	VHADDPS      X4, X3, X3
+	VHADDPS      X3, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	DECQ         DI
+	JNE          repeat46
+
+done47:
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ jobs+8(FP), AX
+
+job51:
+	MOVL (AX), CX
+	SHLQ $0x05, CX
+	ADDQ layers+0(FP), CX
+	MOVL 20(CX), DX
+	SHLQ $0x02, DX
+	XORQ BX, BX
+
+strip53:
+	LEAQ   128(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower54
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group55:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added57
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled56
+
+input59:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	VADDPS 128(SI)(R10*1), Z2, Z2
+	VADDPS 192(SI)(R10*1), Z3, Z3
+	VADDPS 256(SI)(R10*1), Z4, Z4
+	VADDPS 320(SI)(R10*1), Z5, Z5
+	VADDPS 384(SI)(R10*1), Z6, Z6
+	VADDPS 448(SI)(R10*1), Z7, Z7
+	BLSRQ  R9, R9
+	JNE    input59
+	JMP    added57
+
+scaled56:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input60:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z8
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z8, Z9
+	VADDPS       Z9, Z0, Z0
+	VMULPS       64(R11), Z8, Z9
+	VADDPS       Z9, Z1, Z1
+	VMULPS       128(R11), Z8, Z9
+	VADDPS       Z9, Z2, Z2
+	VMULPS       192(R11), Z8, Z9
+	VADDPS       Z9, Z3, Z3
+	VMULPS       256(R11), Z8, Z9
+	VADDPS       Z9, Z4, Z4
+	VMULPS       320(R11), Z8, Z9
+	VADDPS       Z9, Z5, Z5
+	VMULPS       384(R11), Z8, Z9
+	VADDPS       Z9, Z6, Z6
+	VMULPS       448(R11), Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	BLSRQ        R9, R9
+	JNE          input60
+
+added57:
+	SUBQ   $0x38, R8
+	JLE    done58
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group55
+
+done58:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	PREFETCHT0 384(DI)
+	PREFETCHT0 448(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	PREFETCHT0 256(R9)
+	PREFETCHT0 320(R9)
+	PREFETCHT0 384(R9)
+	PREFETCHT0 448(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done62
+
+repeat61:
+	VBROADCASTSS (R8), Z8
+	VBROADCASTSS 4(R8), Z9
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z8, Z10
+	VMULPS       (R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z0, Z0
+	VMULPS       64(DI), Z8, Z10
+	VMULPS       64(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z1, Z1
+	VMULPS       128(DI), Z8, Z10
+	VMULPS       128(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z2, Z2
+	VMULPS       192(DI), Z8, Z10
+	VMULPS       192(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z3, Z3
+	VMULPS       256(DI), Z8, Z10
+	VMULPS       256(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z4, Z4
+	VMULPS       320(DI), Z8, Z10
+	VMULPS       320(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z5, Z5
+	VMULPS       384(DI), Z8, Z10
+	VMULPS       384(R10), Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VADDPS       Z10, Z6, Z6
+	VMULPS       448(DI), Z8, Z8
+	VMULPS       448(R10), Z9, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   256(DI)(SI*1)
+	PREFETCHT0   320(DI)(SI*1)
+	PREFETCHT0   384(DI)(SI*1)
+	PREFETCHT0   448(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	PREFETCHT0   256(R10)(SI*1)
+	PREFETCHT0   320(R10)(SI*1)
+	PREFETCHT0   384(R10)(SI*1)
+	PREFETCHT0   448(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat61
+
+done62:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even63
+	VBROADCASTSS (R8), Z8
+	VMULPS       (DI), Z8, Z9
+	VADDPS       Z9, Z0, Z0
+	VMULPS       64(DI), Z8, Z9
+	VADDPS       Z9, Z1, Z1
+	VMULPS       128(DI), Z8, Z9
+	VADDPS       Z9, Z2, Z2
+	VMULPS       192(DI), Z8, Z9
+	VADDPS       Z9, Z3, Z3
+	VMULPS       256(DI), Z8, Z9
+	VADDPS       Z9, Z4, Z4
+	VMULPS       320(DI), Z8, Z9
+	VADDPS       Z9, Z5, Z5
+	VMULPS       384(DI), Z8, Z9
+	VADDPS       Z9, Z6, Z6
+	VMULPS       448(DI), Z8, Z8
+	VADDPS       Z8, Z7, Z7
+
+even63:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	VMOVUPS Z2, 128(SI)(BX*4)
+	VMOVUPS Z3, 192(SI)(BX*4)
+	VMOVUPS Z4, 256(SI)(BX*4)
+	VMOVUPS Z5, 320(SI)(BX*4)
+	VMOVUPS Z6, 384(SI)(BX*4)
+	VMOVUPS Z7, 448(SI)(BX*4)
+	ADDQ    $0x00000080, BX
+	CMPL    BX, 20(CX)
+	JLT     strip53
+	JMP     driven52
+
+narrower54:
+strip64:
+	LEAQ   64(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower65
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group66:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added68
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled67
+
+input70:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	VADDPS 128(SI)(R10*1), Z2, Z2
+	VADDPS 192(SI)(R10*1), Z3, Z3
+	BLSRQ  R9, R9
+	JNE    input70
+	JMP    added68
+
+scaled67:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input71:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z4
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R11), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R11), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R11), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	BLSRQ        R9, R9
+	JNE          input71
+
+added68:
+	SUBQ   $0x38, R8
+	JLE    done69
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group66
+
+done69:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done73
+
+repeat72:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z4, Z6
+	VMULPS       (R10), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z4, Z6
+	VMULPS       64(R10), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(DI), Z4, Z6
+	VMULPS       128(R10), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       192(R10), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   128(DI)(SI*1)
+	PREFETCHT0   192(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	PREFETCHT0   128(R10)(SI*1)
+	PREFETCHT0   192(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat72
+
+done73:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even74
+	VBROADCASTSS (R8), Z4
+	VMULPS       (DI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+
+even74:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	VMOVUPS Z2, 128(SI)(BX*4)
+	VMOVUPS Z3, 192(SI)(BX*4)
+	ADDQ    $0x00000040, BX
+	CMPL    BX, 20(CX)
+	JLT     strip64
+	JMP     driven52
+
+narrower65:
+strip75:
+	LEAQ   32(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower76
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group77:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added79
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled78
+
+input81:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	VADDPS 64(SI)(R10*1), Z1, Z1
+	BLSRQ  R9, R9
+	JNE    input81
+	JMP    added79
+
+scaled78:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input82:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z2
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R11), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	BLSRQ        R9, R9
+	JNE          input82
+
+added79:
+	SUBQ   $0x38, R8
+	JLE    done80
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group77
+
+done80:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done84
+
+repeat83:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z2, Z4
+	VMULPS       (R10), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       64(R10), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   64(DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	PREFETCHT0   64(R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat83
+
+done84:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even85
+	VBROADCASTSS (R8), Z2
+	VMULPS       (DI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+
+even85:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	VMOVUPS Z1, 64(SI)(BX*4)
+	ADDQ    $0x00000020, BX
+	CMPL    BX, 20(CX)
+	JLT     strip75
+	JMP     driven52
+
+narrower76:
+strip86:
+	LEAQ   16(BX), SI
+	CMPL   SI, 20(CX)
+	JGT    narrower87
+	VXORPS Z0, Z0, Z0
+	MOVQ   (CX), SI
+	LEAQ   (SI)(BX*4), SI
+	MOVL   4(AX), DI
+	IMULQ  xStride+48(FP), DI
+	MOVQ   inputs+24(FP), R8
+
+group88:
+	MOVQ    DI, R9
+	MOVQ    DI, R10
+	SHRQ    $0x03, R9
+	ADDQ    nonzero+56(FP), R9
+	ANDQ    $0x07, R10
+	SHRXQ   R10, (R9), R9
+	MOVQ    $0x00000038, R10
+	CMPQ    R8, R10
+	CMOVQLT R8, R10
+	BZHIQ   R10, R9, R9
+	TESTQ   R9, R9
+	JEQ     added90
+	CMPB    binary+64(FP), $0x00
+	JEQ     scaled89
+
+input92:
+	TZCNTQ R9, R10
+	IMULQ  DX, R10
+	VADDPS (SI)(R10*1), Z0, Z0
+	BLSRQ  R9, R9
+	JNE    input92
+	JMP    added90
+
+scaled89:
+	MOVQ x+40(FP), R10
+	LEAQ (R10)(DI*4), R10
+
+input93:
+	TZCNTQ       R9, R11
+	VBROADCASTSS (R10)(R11*4), Z1
+	IMULQ        DX, R11
+	ADDQ         SI, R11
+	VMULPS       (R11), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	BLSRQ        R9, R9
+	JNE          input93
+
+added90:
+	SUBQ   $0x38, R8
+	JLE    done91
+	ADDQ   $0x38, DI
+	IMUL3Q $0x38, DX, R9
+	ADDQ   R9, SI
+	JMP    group88
+
+done91:
+	MOVL       8(AX), SI
+	SHLQ       $0x05, SI
+	ADDQ       layers+0(FP), SI
+	MOVQ       8(SI), DI
+	PREFETCHT0 (DI)
+	MOVQ       (SI), SI
+	SUBQ       (CX), SI
+	MOVQ       inputs+24(FP), DI
+	MOVQ       8(CX), R8
+	ADDQ       outputs+32(FP), DI
+	IMULQ      DX, DI
+	MOVQ       (CX), R9
+	LEAQ       (R9)(BX*4), R9
+	ADDQ       R9, DI
+	MOVQ       DI, R9
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	SUBQ       DX, R9
+	PREFETCHT0 (R9)
+	MOVL       16(CX), R9
+	SHRQ       $0x01, R9
+	TESTQ      R9, R9
+	JEQ        done95
+
+repeat94:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	LEAQ         (DI)(DX*1), R10
+	VMULPS       (DI), Z1, Z1
+	VMULPS       (R10), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(SI*1)
+	PREFETCHT0   (R10)(SI*1)
+	LEAQ         (R10)(DX*1), DI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNE          repeat94
+
+done95:
+	TESTL        $0x00000001, 16(CX)
+	JEQ          even96
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+
+even96:
+	MOVQ    sums+72(FP), SI
+	MOVL    4(AX), DI
+	IMULQ   sumsStride+80(FP), DI
+	LEAQ    (SI)(DI*4), SI
+	VMOVUPS Z0, (SI)(BX*4)
+	ADDQ    $0x00000010, BX
+	CMPL    BX, 20(CX)
+	JLT     strip86
+	JMP     driven52
+
+narrower87:
+driven52:
+	CMPQ  AX, jobs+8(FP)
+	JEQ   first50
+	MOVL  -8(AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+88(FP), SI
+	MOVL  -4(AX), DI
+	IMULQ outputs+32(FP), DI
+	LEAQ  (SI)(DI*4), SI
+	MOVQ  inputs+24(FP), DI
+	MOVQ  outputs+32(FP), R8
+	IMULQ DX, DI
+	ADDQ  (CX), DI
+	SHRQ  $0x02, R8
+	TESTQ R8, R8
+	JEQ   done98
+
+repeat97:
+	MOVQ   DI, R9
+	VXORPS Z0, Z0, Z0
+	ADDQ   DX, DI
+	MOVQ   DI, R10
+	VXORPS Z1, Z1, Z1
+	ADDQ   DX, DI
+	MOVQ   DI, R11
+	VXORPS Z2, Z2, Z2
+	ADDQ   DX, DI
+	MOVQ   DI, R12
+	VXORPS Z3, Z3, Z3
+	ADDQ   DX, DI
+	MOVL   20(CX), R13
+	XORQ   R14, R14
+	JMP    test100
+
+loop99:
+	VMOVUPS (BX)(R14*4), Z4
+	VMULPS  (R9)(R14*4), Z4, Z5
+	VADDPS  Z5, Z0, Z0
+	VMULPS  (R10)(R14*4), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R11)(R14*4), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R12)(R14*4), Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x10, R14
+
+test100:
+	CMPQ          R14, R13
+	JLT           loop99
+	VEXTRACTF32X8 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPS        X0, X4, X0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF128  $0x01, Y4, X1
+	VADDPS        X1, X4, X1
+	VEXTRACTF32X8 $0x01, Z2, Y4
+	VADDPS        Y4, Y2, Y4
+	VEXTRACTF128  $0x01, Y4, X2
+	VADDPS        X2, X4, X2
+	VEXTRACTF32X8 $0x01, Z3, Y4
+	VADDPS        Y4, Y3, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPS        X3, X4, X3
+	VHADDPS       X1, X0, X0
+	VHADDPS       X3, X2, X2
+	VHADDPS       X2, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	DECQ          R8
+	JNE           repeat97
+
+done98:
+first50:
+	MOVL    (AX), CX
+	SHLQ    $0x05, CX
+	ADDQ    layers+0(FP), CX
+	MOVL    20(CX), DX
+	SHLQ    $0x02, DX
+	MOVQ    8(CX), DX
+	MOVQ    sums+72(FP), BX
+	VMOVUPS f3f800000<>+0(SB), Z0
+	VMOVUPS f3f317215<>+0(SB), Z1
+	VMOVUPS f3e75fcde<>+0(SB), Z2
+	VMOVUPS f3d635ba9<>+0(SB), Z3
+	VMOVUPS f3c1e7544<>+0(SB), Z4
+	VMOVUPS f3aaddd0c<>+0(SB), Z5
+	VMOVUPS f4b40007f<>+0(SB), Z6
+	MOVL    20(CX), CX
+	XORQ    SI, SI
+
+run102:
+	ADDQ         $0x40, SI
+	CMPQ         SI, CX
+	JGT          shorter103
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       -256(BX)(SI*4), Z7, Z10
+	VMINPS       Z10, Z9, Z10
+	VMAXPS       Z10, Z8, Z10
+	VMULPS       -192(BX)(SI*4), Z7, Z11
+	VMINPS       Z11, Z9, Z11
+	VMAXPS       Z11, Z8, Z11
+	VMULPS       -128(BX)(SI*4), Z7, Z12
+	VMINPS       Z12, Z9, Z12
+	VMAXPS       Z12, Z8, Z12
+	VMULPS       -64(BX)(SI*4), Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMAXPS       Z7, Z8, Z7
+	VADDPS       Z6, Z10, Z8
+	VSUBPS       Z6, Z8, Z9
+	VSUBPS       Z9, Z10, Z9
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z5, Z9, Z14
+	VADDPS       Z6, Z11, Z10
+	VSUBPS       Z6, Z10, Z13
+	VSUBPS       Z13, Z11, Z13
+	VPSLLD       $0x17, Z10, Z10
+	VMULPS       Z5, Z13, Z16
+	VADDPS       Z6, Z12, Z11
+	VSUBPS       Z6, Z11, Z15
+	VSUBPS       Z15, Z12, Z15
+	VPSLLD       $0x17, Z11, Z11
+	VMULPS       Z5, Z15, Z18
+	VADDPS       Z6, Z7, Z12
+	VSUBPS       Z6, Z12, Z17
+	VSUBPS       Z17, Z7, Z17
+	VPSLLD       $0x17, Z12, Z12
+	VMULPS       Z5, Z17, Z7
+	VADDPS       Z4, Z14, Z14
+	VMULPS       Z9, Z14, Z14
+	VADDPS       Z4, Z16, Z16
+	VMULPS       Z13, Z16, Z16
+	VADDPS       Z4, Z18, Z18
+	VMULPS       Z15, Z18, Z18
+	VADDPS       Z4, Z7, Z7
+	VMULPS       Z17, Z7, Z7
+	VADDPS       Z3, Z14, Z14
+	VMULPS       Z9, Z14, Z14
+	VADDPS       Z3, Z16, Z16
+	VMULPS       Z13, Z16, Z16
+	VADDPS       Z3, Z18, Z18
+	VMULPS       Z15, Z18, Z18
+	VADDPS       Z3, Z7, Z7
+	VMULPS       Z17, Z7, Z7
+	VADDPS       Z2, Z14, Z14
+	VMULPS       Z9, Z14, Z14
+	VADDPS       Z2, Z16, Z16
+	VMULPS       Z13, Z16, Z16
+	VADDPS       Z2, Z18, Z18
+	VMULPS       Z15, Z18, Z18
+	VADDPS       Z2, Z7, Z7
+	VMULPS       Z17, Z7, Z7
+	VADDPS       Z1, Z14, Z14
+	VMULPS       Z9, Z14, Z14
+	VADDPS       Z1, Z16, Z16
+	VMULPS       Z13, Z16, Z16
+	VADDPS       Z1, Z18, Z18
+	VMULPS       Z15, Z18, Z18
+	VADDPS       Z1, Z7, Z7
+	VMULPS       Z17, Z7, Z7
+	VADDPS       Z0, Z14, Z14
+	VMULPS       Z8, Z14, Z14
+	VADDPS       Z0, Z16, Z16
+	VMULPS       Z10, Z16, Z16
+	VADDPS       Z0, Z18, Z18
+	VMULPS       Z11, Z18, Z18
+	VADDPS       Z0, Z7, Z7
+	VMULPS       Z12, Z7, Z7
+	VMOVUPS      f3f800000<>+0(SB), Z8
+	VADDPS       Z8, Z14, Z14
+	VDIVPS       Z14, Z8, Z14
+	VADDPS       Z8, Z16, Z16
+	VDIVPS       Z16, Z8, Z16
+	VADDPS       Z8, Z18, Z18
+	VDIVPS       Z18, Z8, Z18
+	VADDPS       Z8, Z7, Z7
+	VDIVPS       Z7, Z8, Z7
+	VBROADCASTSS keep+96(FP), Z8
+	VBROADCASTSS gain+100(FP), Z9
+	VMULPS       -256(DX)(SI*4), Z8, Z10
+	VMULPS       Z14, Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VMOVUPS      Z10, -256(DX)(SI*4)
+	VMULPS       -192(DX)(SI*4), Z8, Z10
+	VMULPS       Z16, Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VMOVUPS      Z10, -192(DX)(SI*4)
+	VMULPS       -128(DX)(SI*4), Z8, Z10
+	VMULPS       Z18, Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VMOVUPS      Z10, -128(DX)(SI*4)
+	VMULPS       -64(DX)(SI*4), Z8, Z8
+	VMULPS       Z7, Z9, Z7
+	VADDPS       Z7, Z8, Z8
+	VMOVUPS      Z8, -64(DX)(SI*4)
+	CMPQ         SI, CX
+	JLT          run102
+	JMP          ran101
+
+shorter103:
+	SUBQ $0x40, SI
+
+run104:
+	ADDQ         $0x20, SI
+	CMPQ         SI, CX
+	JGT          shorter105
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       -128(BX)(SI*4), Z7, Z10
+	VMINPS       Z10, Z9, Z10
+	VMAXPS       Z10, Z8, Z10
+	VMULPS       -64(BX)(SI*4), Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMAXPS       Z7, Z8, Z7
+	VADDPS       Z6, Z10, Z8
+	VSUBPS       Z6, Z8, Z9
+	VSUBPS       Z9, Z10, Z9
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z5, Z9, Z12
+	VADDPS       Z6, Z7, Z10
+	VSUBPS       Z6, Z10, Z11
+	VSUBPS       Z11, Z7, Z11
+	VPSLLD       $0x17, Z10, Z10
+	VMULPS       Z5, Z11, Z7
+	VADDPS       Z4, Z12, Z12
+	VMULPS       Z9, Z12, Z12
+	VADDPS       Z4, Z7, Z7
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z3, Z12, Z12
+	VMULPS       Z9, Z12, Z12
+	VADDPS       Z3, Z7, Z7
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z2, Z12, Z12
+	VMULPS       Z9, Z12, Z12
+	VADDPS       Z2, Z7, Z7
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z1, Z12, Z12
+	VMULPS       Z9, Z12, Z12
+	VADDPS       Z1, Z7, Z7
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z0, Z12, Z12
+	VMULPS       Z8, Z12, Z12
+	VADDPS       Z0, Z7, Z7
+	VMULPS       Z10, Z7, Z7
+	VMOVUPS      f3f800000<>+0(SB), Z8
+	VADDPS       Z8, Z12, Z12
+	VDIVPS       Z12, Z8, Z12
+	VADDPS       Z8, Z7, Z7
+	VDIVPS       Z7, Z8, Z7
+	VBROADCASTSS keep+96(FP), Z8
+	VBROADCASTSS gain+100(FP), Z9
+	VMULPS       -128(DX)(SI*4), Z8, Z10
+	VMULPS       Z12, Z9, Z11
+	VADDPS       Z11, Z10, Z10
+	VMOVUPS      Z10, -128(DX)(SI*4)
+	VMULPS       -64(DX)(SI*4), Z8, Z8
+	VMULPS       Z7, Z9, Z7
+	VADDPS       Z7, Z8, Z8
+	VMOVUPS      Z8, -64(DX)(SI*4)
+	CMPQ         SI, CX
+	JLT          run104
+	JMP          ran101
+
+shorter105:
+	SUBQ $0x20, SI
+
+run106:
+	ADDQ         $0x10, SI
+	CMPQ         SI, CX
+	JGT          shorter107
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       -64(BX)(SI*4), Z7, Z7
+	VMINPS       Z7, Z9, Z7
+	VMAXPS       Z7, Z8, Z7
+	VADDPS       Z6, Z7, Z8
+	VSUBPS       Z6, Z8, Z9
+	VSUBPS       Z9, Z7, Z9
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z5, Z9, Z7
+	VADDPS       Z4, Z7, Z7
+	VMULPS       Z9, Z7, Z7
+	VADDPS       Z3, Z7, Z7
+	VMULPS       Z9, Z7, Z7
+	VADDPS       Z2, Z7, Z7
+	VMULPS       Z9, Z7, Z7
+	VADDPS       Z1, Z7, Z7
+	VMULPS       Z9, Z7, Z7
+	VADDPS       Z0, Z7, Z7
+	VMULPS       Z8, Z7, Z7
+	VMOVUPS      f3f800000<>+0(SB), Z8
+	VADDPS       Z8, Z7, Z7
+	VDIVPS       Z7, Z8, Z7
+	VBROADCASTSS keep+96(FP), Z8
+	VBROADCASTSS gain+100(FP), Z9
+	VMULPS       -64(DX)(SI*4), Z8, Z8
+	VMULPS       Z7, Z9, Z7
+	VADDPS       Z7, Z8, Z8
+	VMOVUPS      Z8, -64(DX)(SI*4)
+	CMPQ         SI, CX
+	JLT          run106
+	JMP          ran101
+
+shorter107:
+	SUBQ $0x10, SI
+
+ran101:
+	ADDQ  $0x08, AX
+	DECQ  count+16(FP)
+	JNE   job51
+	MOVL  -8(AX), CX
+	SHLQ  $0x05, CX
+	ADDQ  layers+0(FP), CX
+	MOVL  20(CX), DX
+	SHLQ  $0x02, DX
+	MOVQ  8(CX), BX
+	MOVQ  y+88(FP), SI
+	MOVL  -4(AX), AX
+	IMULQ outputs+32(FP), AX
+	LEAQ  (SI)(AX*4), SI
+	MOVQ  inputs+24(FP), AX
+	MOVQ  outputs+32(FP), DI
+	IMULQ DX, AX
+	ADDQ  (CX), AX
+	SHRQ  $0x02, DI
+	TESTQ DI, DI
+	JEQ   done109
+
+repeat108:
+	MOVQ   AX, R8
+	VXORPS Z0, Z0, Z0
+	ADDQ   DX, AX
+	MOVQ   AX, R9
+	VXORPS Z1, Z1, Z1
+	ADDQ   DX, AX
+	MOVQ   AX, R10
+	VXORPS Z2, Z2, Z2
+	ADDQ   DX, AX
+	MOVQ   AX, R11
+	VXORPS Z3, Z3, Z3
+	ADDQ   DX, AX
+	MOVL   20(CX), R12
+	XORQ   R13, R13
+	JMP    test111
+
+loop110:
+	VMOVUPS (BX)(R13*4), Z4
+	VMULPS  (R8)(R13*4), Z4, Z5
+	VADDPS  Z5, Z0, Z0
+	VMULPS  (R9)(R13*4), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R10)(R13*4), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R11)(R13*4), Z4, Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x10, R13
+
+test111:
+	CMPQ          R13, R12
+	JLT           loop110
+	VEXTRACTF32X8 $0x01, Z0, Y4
+	VADDPS        Y4, Y0, Y4
+	VEXTRACTF128  $0x01, Y4, X0
+	VADDPS        X0, X4, X0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF128  $0x01, Y4, X1
+	VADDPS        X1, X4, X1
+	VEXTRACTF32X8 $0x01, Z2, Y4
+	VADDPS        Y4, Y2, Y4
+	VEXTRACTF128  $0x01, Y4, X2
+	VADDPS        X2, X4, X2
+	VEXTRACTF32X8 $0x01, Z3, Y4
+	VADDPS        Y4, Y3, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPS        X3, X4, X3
+	VHADDPS       X1, X0, X0
+	VHADDPS       X3, X2, X2
+	VHADDPS       X2, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	DECQ          DI
+	JNE           repeat108
+
+done109:
+	VZEROUPPER
+	RET
 
 DATA f3f317215<>+0(SB)/8, $0x3f3172153f317215
 DATA f3f317215<>+8(SB)/8, $0x3f3172153f317215

@@ -40,6 +40,12 @@ func sparse(r *rand.Rand, rows, cols int) Matrix {
 	return x
 }
 
+func binarize(x Matrix) {
+	for i, v := range x.Data {
+		x.Data[i] = float32(count(v != 0))
+	}
+}
+
 func dense(rows, cols int) Matrix { return Matrix{Make(rows * cols), rows, cols, cols} }
 
 func TestLayers(t *testing.T) {
@@ -49,6 +55,10 @@ func TestLayers(t *testing.T) {
 		picks := []int32{2, 0, 1}[:1+r.IntN(3)]
 		x, sums := sparse(r, len(picks), inputs), NewMatrix(len(picks), Pad(most))
 		y, again := dense(len(picks), outputs), dense(len(picks), outputs)
+
+		if r.IntN(2) == 0 {
+			binarize(x)
+		}
 
 		var s Stepper
 		var all, want []float32
@@ -68,6 +78,9 @@ func TestLayers(t *testing.T) {
 			}
 		}
 
+		if r.IntN(2) == 0 {
+			s = Stepper{} // which takes the layers in another order
+		}
 		s.Step(y, layers, picks, x, 0.25)
 		s.Read(again, layers, picks)
 		sameBits(t, "Read", again.Data, y.Data)
@@ -102,6 +115,7 @@ func BenchmarkLayers(b *testing.B) {
 		count, r := size[0], rand.New(rand.NewPCG(1, 1))
 		_, layers := randomLayers(r, count, 36, 4, func() int { return size[1] })
 		picks, y, x := make([]int32, 0, 16*count), dense(20, 4), sparse(r, 4000, 36)
+		binarize(x)
 		for range 16 {
 			for _, i := range r.Perm(count) {
 				picks = append(picks, int32(i))

@@ -20,8 +20,10 @@ var exp2Terms = []float32{1, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.0
 func curve(g *gen) {
 	g.kernel("logisticBlocks", "func(dst, x *float32, n int)", func() {
 		dst, x, logistic := g.word("dst"), g.word("x"), g.logistic()
-		g.each(g.word("n"), func(at indexed, _ int) {
-			g.VMOVUPS(logistic(at(x)), at(dst))
+		g.eachRun(g.word("n"), func(at func(reg.Register) []Mem) {
+			for v, y := range logistic(at(x)) {
+				g.VMOVUPS(y, at(dst)[v])
+			}
 		})
 	})
 	for dimensions := 1; dimensions <= 3; dimensions++ {
@@ -31,27 +33,34 @@ func curve(g *gen) {
 	}
 }
 
-// exp2 loads its constants, and returns an emitter of 2^t for |t| < 126.
-func (g *gen) exp2() func(t reg.VecVirtual) reg.VecVirtual {
+// exp2 loads its constants, and returns an emitter of 2^t for |t| < 126. It takes several vectors
+// through each stage together, since one alone is a long chain that would clog the scheduler.
+func (g *gen) exp2() func(ts ...reg.VecVirtual) []reg.VecVirtual {
 	terms := make([]Op, len(exp2Terms))
 	for i, term := range exp2Terms {
 		terms[i] = g.hoist(term)
 	}
 	round := g.load(g.constant(rounder))
-	return func(t reg.VecVirtual) reg.VecVirtual {
-		scale, fraction, sum := g.vector(), g.vector(), g.vector()
-		g.VADDPS(round, t, scale)
-		g.VSUBPS(round, scale, fraction)
-		g.VSUBPS(fraction, t, fraction)
-		g.VPSLLD(U8(23), scale, scale)
-		g.VMULPS(terms[len(terms)-1], fraction, sum)
-		for i := len(terms) - 2; i > 0; i-- {
-			g.VADDPS(terms[i], sum, sum)
-			g.VMULPS(fraction, sum, sum)
+	return func(ts ...reg.VecVirtual) []reg.VecVirtual {
+		scales, fractions, sums := g.vectors(len(ts)), g.vectors(len(ts)), g.vectors(len(ts))
+		for v, t := range ts {
+			g.VADDPS(round, t, scales[v])
+			g.VSUBPS(round, scales[v], fractions[v])
+			g.VSUBPS(fractions[v], t, fractions[v])
+			g.VPSLLD(U8(23), scales[v], scales[v])
+			g.VMULPS(terms[len(terms)-1], fractions[v], sums[v])
 		}
-		g.VADDPS(terms[0], sum, sum)
-		g.VMULPS(scale, sum, sum)
-		return sum
+		for i := len(terms) - 2; i >= 0; i-- {
+			factors := fractions
+			if i == 0 {
+				factors = scales
+			}
+			for v, sum := range sums {
+				g.VADDPS(terms[i], sum, sum)
+				g.VMULPS(factors[v], sum, sum)
+			}
+		}
+		return sums
 	}
 }
 
@@ -64,20 +73,24 @@ func (g *gen) hoist(x float32) Op {
 }
 
 // logistic loads its constants, and returns an emitter of 1/(1+e^−x).
-func (g *gen) logistic() func(x Op) reg.VecVirtual {
+func (g *gen) logistic() func(xs []Mem) []reg.VecVirtual {
 	exp2 := g.exp2()
-	one, slope := g.load(g.constant(1)), g.load(g.constant(-math.Log2E))
-	low, high := g.load(g.constant(-logisticLimit)), g.load(g.constant(logisticLimit))
-	return func(x Op) reg.VecVirtual {
-		t := g.vector()
-		g.VMULPS(x, slope, t)
-		// Both give their first operand if it is NaN.
-		g.VMINPS(t, high, t)
-		g.VMAXPS(t, low, t)
-		y := exp2(t)
-		g.VADDPS(one, y, y)
-		g.VDIVPS(y, one, y)
-		return y
+	return func(xs []Mem) []reg.VecVirtual {
+		slope, low, high := g.load(g.constant(-math.Log2E)), g.load(g.constant(-logisticLimit)), g.load(g.constant(logisticLimit))
+		ts := g.vectors(len(xs))
+		for v, t := range ts {
+			g.VMULPS(xs[v], slope, t)
+			// Both give their first operand if it is NaN.
+			g.VMINPS(t, high, t)
+			g.VMAXPS(t, low, t)
+		}
+		ys := exp2(ts...)
+		one := g.load(g.constant(1))
+		for _, y := range ys {
+			g.VADDPS(one, y, y)
+			g.VDIVPS(y, one, y)
+		}
+		return ys
 	}
 }
 
@@ -104,7 +117,7 @@ func (g *gen) gaussian(dimensions int) {
 		// Lanes below the floor are discarded, but a denormal in them would still be slow.
 		bounded := g.vector()
 		g.VMAXPS(t, floor, bounded)
-		y := exp2(bounded)
+		y := exp2(bounded)[0]
 		g.zeroWhere(y, t, less, floor)
 		g.VMOVUPS(y, at(dst))
 	})

@@ -33,11 +33,29 @@ func element(g *gen) {
 		})
 	})
 	g.kernel("chooseBlocks", "func(dst, a, b *float32, bits *uint64, n int)", g.choose)
+	g.kernel("unpackBlocks", "func(dst *float32, bits *uint64, n int)", g.unpack)
+}
+
+// toSign returns, for each lane of a block, the shift that takes its bit of a word to the sign.
+func (g *gen) toSign() Mem { return g.table("toSign", func(i int) uint32 { return uint32(31 - i) }) }
+
+func (g *gen) unpack() {
+	dst, bits, word := g.word("dst"), g.word("bits"), g.vector()
+	g.each(g.word("n"), func(at indexed, part int) {
+		if part == 0 {
+			g.VPBROADCASTW(Mem{Base: bits}, word)
+			g.ADDQ(U8(block/8), bits)
+		}
+		v := g.vector()
+		g.VPSLLVD(g.toSign().Offset(part*g.bytes()), word, v)
+		g.VPSRLD(U8(31), v, v)
+		g.VCVTDQ2PS(v, v)
+		g.VMOVUPS(v, at(dst))
+	})
 }
 
 func (g *gen) choose() {
 	dst, a, b, bits := g.word("dst"), g.word("a"), g.word("b"), g.word("bits")
-	toSign := g.table("toSign", func(i int) uint32 { return uint32(31 - i) })
 	g.each(g.word("n"), func(at indexed, part int) {
 		v := g.load(at(a))
 		if g.avx512() {
@@ -47,7 +65,7 @@ func (g *gen) choose() {
 		} else {
 			mask := g.vector()
 			g.VPBROADCASTW(Mem{Base: bits}, mask)
-			g.VPSLLVD(toSign.Offset(part*g.bytes()), mask, mask)
+			g.VPSLLVD(g.toSign().Offset(part*g.bytes()), mask, mask)
 			g.VBLENDVPS(mask, at(b), v, v)
 		}
 		g.VMOVUPS(v, at(dst))

@@ -65,12 +65,20 @@ func (g *gen) vector() reg.VecVirtual {
 	return g.YMM()
 }
 
-// zeros returns n new vectors of +0.
-func (g *gen) zeros(n int) []reg.VecVirtual {
+// vectors returns n new registers.
+func (g *gen) vectors(n int) []reg.VecVirtual {
 	vectors := make([]reg.VecVirtual, n)
 	for i := range vectors {
 		vectors[i] = g.vector()
-		g.VXORPS(vectors[i], vectors[i], vectors[i])
+	}
+	return vectors
+}
+
+// zeros returns n new vectors of +0.
+func (g *gen) zeros(n int) []reg.VecVirtual {
+	vectors := g.vectors(n)
+	for _, v := range vectors {
+		g.VXORPS(v, v, v)
 	}
 	return vectors
 }
@@ -164,6 +172,33 @@ func (g *gen) each(n Op, body func(at indexed, part int)) {
 	g.Label(test)
 	g.CMPQ(i, n)
 	g.JLT(LabelRef(loop))
+}
+
+// eachRun is each for a body that takes a run of vectors at once: four while they last, and then fewer.
+func (g *gen) eachRun(n reg.Register, body func(at func(base reg.Register) []Mem)) {
+	end := g.GP64()
+	g.XORQ(end, end)
+	done := g.label("ran")
+	for vectors := 4; vectors*g.lanes >= block; vectors /= 2 {
+		loop, shorter := g.label("run"), g.label("shorter")
+		g.Label(loop)
+		g.ADDQ(U8(vectors*g.lanes), end)
+		g.CMPQ(end, n)
+		g.JGT(LabelRef(shorter))
+		body(func(base reg.Register) []Mem {
+			run := make([]Mem, vectors)
+			for v := range run {
+				run[v] = Mem{Base: base, Index: end, Scale: 4, Disp: (v - vectors) * g.bytes()}
+			}
+			return run
+		})
+		g.CMPQ(end, n)
+		g.JLT(LabelRef(loop))
+		g.JMP(LabelRef(done))
+		g.Label(shorter)
+		g.SUBQ(U8(vectors*g.lanes), end)
+	}
+	g.Label(done)
 }
 
 // repeat emits a loop that runs body count times, and leaves count at zero.

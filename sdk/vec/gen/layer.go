@@ -5,13 +5,17 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The layout of vec.Layer.
+// The layouts of vec.Layer and vec.job.
 const (
 	layerShift    = 5
 	layerWeights  = 0
 	layerActivity = 8
 	layerUnits    = 16
-	layerStride   = 20
+	layerWidth    = 20
+
+	jobSize  = 8
+	jobLayer = 0
+	jobRow   = 4
 )
 
 const (
@@ -20,90 +24,112 @@ const (
 )
 
 // layerCall emits the phases of a layer's update. There are too few general registers for all that
-// the phases need, so the parameters stay in the frame, and those that move advance there.
+// the phases need, so the parameters stay in the frame.
 type layerCall struct {
 	*gen
-	layer, stride reg.GPVirtual // the stride is in bytes
+	job           Mem
+	layer, stride reg.GPVirtual // the stride is the width in bytes
 }
 
 func layer(g *gen) {
 	const (
-		batch = "layers *byte, picks *int32, count, inputs, outputs int"
-		drive = ", x *float32, xStride int, nonzero *byte, bit int, sums *float32"
+		batch = "layers *byte, jobs *byte, count, inputs, outputs int"
+		drive = ", x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int"
 		read  = ", y *float32"
 	)
-	g.kernel("nonzeroBlocks", "func(bits *byte, x *float32, n int)", g.nonzero)
-	g.kernel("driveLayers", "func("+batch+drive+", sumsStride int)", func() {
-		g.eachLayer(func(c layerCall) {
-			c.drive()
-			g.ADDQ(g.word("sumsStride"), g.address("sums"))
-		})
+	g.kernel("nonzeroBlocks", "func(bits *byte, x *float32, n int) (binary bool)", g.nonzero)
+	g.kernel("driveLayers", "func("+batch+drive+")", func() {
+		g.eachJob(func(job Mem) { g.at(job).drive() })
 	})
-	g.kernel("readLayers", "func("+batch+read+")", func() { g.eachLayer(layerCall.read) })
+	g.kernel("readLayers", "func("+batch+read+")", func() {
+		g.eachJob(func(job Mem) { g.at(job).read() })
+	})
 	g.kernel("stepLayers", "func("+batch+drive+read+", keep, gain float32)", func() {
 		// Reading lags a layer behind, so that it does not wait for the logistic function.
-		before, first := g.GP64(), g.label("first")
-		g.XORQ(before, before)
-		g.eachLayer(func(c layerCall) {
-			c.drive()
-			g.TESTQ(before, before)
+		first := g.label("first")
+		end := g.eachJob(func(job Mem) {
+			g.at(job).drive()
+			g.CMPQ(job.Base, g.address("jobs"))
 			g.JEQ(LabelRef(first))
-			g.at(before).read()
+			g.at(job.Offset(-jobSize)).read()
 			g.Label(first)
-			c.relax()
-			g.MOVQ(c.layer, before)
+			g.at(job).relax()
 		})
-		g.at(before).read()
+		g.at(end.Offset(-jobSize)).read()
 	})
 }
 
-// nonzero sets bit i to whether x[i] differs from 0.
+// nonzero sets bit i to whether x[i] differs from 0, and returns whether all are 0 or 1.
 func (g *gen) nonzero() {
-	bits, x, zero := g.word("bits"), g.word("x"), g.zeros(1)[0]
-	g.each(g.word("n"), func(at indexed, _ int) {
-		if mask := g.compare(zero, notEqual, at(x)); g.avx512() {
+	bits, x, one := g.word("bits"), g.word("x"), g.load(g.constant(1))
+	zero, others := g.zeros(1)[0], g.zeros(1)[0]
+	g.each(g.word("n"), func(at indexed, part int) {
+		v := g.load(at(x))
+		if mask := g.compare(zero, notEqual, v); g.avx512() {
 			g.MOVW(mask.As16(), Mem{Base: bits})
 		} else {
-			g.MOVB(mask.As8(), Mem{Base: bits})
+			g.MOVB(mask.As8(), Mem{Base: bits, Disp: part})
 		}
-		g.ADDQ(U8(g.lanes/8), bits)
+		g.zeroWhere(v, v, equal, one)
+		g.VORPS(v, others, others)
+		if (part+1)*g.lanes == block {
+			g.ADDQ(U8(block/8), bits)
+		}
 	})
+	found, binary := g.compare(zero, notEqual, others), g.GP8()
+	g.TESTQ(found, found)
+	g.SETEQ(binary)
+	g.Store(binary, g.ReturnIndex(0))
 }
 
-func (g *gen) eachLayer(body func(layerCall)) {
-	loop := g.label("layer")
+// eachJob emits a loop over the jobs, and returns their end.
+func (g *gen) eachJob(body func(job Mem)) Mem {
+	job, loop := Mem{Base: g.word("jobs")}, g.label("job")
 	g.Label(loop)
-	body(g.at(g.picked(g.word("picks"))))
-	g.ADDQ(U8(4), g.address("picks"))
+	body(job)
+	g.ADDQ(U8(jobSize), job.Base)
 	g.DECQ(g.address("count"))
 	g.JNE(LabelRef(loop))
+	return job
 }
 
-// at starts a call on the layer at an address.
-func (g *gen) at(layer reg.GPVirtual) layerCall {
-	c := layerCall{gen: g, layer: layer, stride: g.GP64()}
-	g.MOVL(Mem{Base: layer, Disp: layerStride}, c.stride.As32())
+// at starts a call on a job's layer.
+func (g *gen) at(job Mem) layerCall {
+	c := layerCall{gen: g, job: job, layer: g.layerOf(job)}
+	c.stride = c.size(layerWidth)
 	g.SHLQ(U8(2), c.stride)
 	return c
 }
 
-// picked turns the address of a pick into that of its layer.
-func (g *gen) picked(pick reg.GPVirtual) reg.GPVirtual {
-	g.MOVL(Mem{Base: pick}, pick.As32())
-	g.SHLQ(U8(layerShift), pick)
-	g.ADDQ(g.address("layers"), pick)
-	return pick
+func (g *gen) layerOf(job Mem) reg.GPVirtual {
+	layer := g.GP64()
+	g.MOVL(job.Offset(jobLayer), layer.As32())
+	g.SHLQ(U8(layerShift), layer)
+	g.ADDQ(g.address("layers"), layer)
+	return layer
+}
+
+// start returns the index at which a job's row begins, in a matrix whose stride is a parameter.
+func (g *gen) start(job Mem, stride string) reg.GPVirtual {
+	index := g.GP64()
+	g.MOVL(job.Offset(jobRow), index.As32())
+	g.IMULQ(g.address(stride), index)
+	return index
+}
+
+// row returns the address of the job's row in a matrix.
+func (c layerCall) row(matrix, stride string) reg.GPVirtual {
+	row := c.word(matrix)
+	c.LEAQ(Mem{Base: row, Index: c.start(c.job, stride), Scale: 4}, row)
+	return row
 }
 
 func (c layerCall) field(offset int) reg.GPVirtual { return c.clone(Mem{Base: c.layer, Disp: offset}) }
 
-// next returns the layer after this one, or this one if it is the last.
-func (c layerCall) next() reg.GPVirtual {
-	pick, following := c.word("picks"), c.GP64()
-	c.LEAQ(Mem{Base: pick, Disp: 4}, following)
-	c.CMPQ(c.address("count"), U8(1))
-	c.CMOVQNE(following, pick)
-	return c.picked(pick)
+func (c layerCall) size(offset int) reg.GPVirtual {
+	n := c.GP64()
+	c.MOVL(Mem{Base: c.layer, Disp: offset}, n.As32())
+	return n
 }
 
 // mask returns the nonzero flags of the inputs from a bit on, of which left remain in the row.
@@ -127,28 +153,25 @@ func (c layerCall) drive() {
 	done := c.label("driven")
 	for vectors := 8; vectors*c.lanes >= block; vectors /= 2 {
 		loop, narrower, end := c.label("strip"), c.label("narrower"), c.GP64()
+		width := Mem{Base: c.layer, Disp: layerWidth}
 		c.Label(loop)
-		c.LEAQ(Mem{Base: column, Disp: vectors * c.bytes()}, end)
-		c.CMPQ(end, c.stride)
+		c.LEAQ(Mem{Base: column, Disp: vectors * c.lanes}, end)
+		c.CMPL(end.As32(), width)
 		c.JGT(LabelRef(narrower))
 		sums := c.zeros(vectors)
 		c.addInputs(sums, column)
 		c.addUnits(sums, column)
-		out := c.word("sums")
+		out := c.row("sums", "sumsStride")
 		for v, sum := range sums {
-			c.VMOVUPS(sum, Mem{Base: out, Index: column, Scale: 1, Disp: v * c.bytes()})
+			c.VMOVUPS(sum, Mem{Base: out, Index: column, Scale: 4, Disp: v * c.bytes()})
 		}
-		c.ADDQ(U32(vectors*c.bytes()), column)
-		c.CMPQ(column, c.stride)
+		c.ADDQ(U32(vectors*c.lanes), column)
+		c.CMPL(column.As32(), width)
 		c.JLT(LabelRef(loop))
 		c.JMP(LabelRef(done))
 		c.Label(narrower)
 	}
 	c.Label(done)
-	step := c.word("xStride")
-	c.ADDQ(step, c.address("bit"))
-	c.SHLQ(U8(2), step)
-	c.ADDQ(step, c.address("x"))
 }
 
 // prefetch asks for the cache lines of that many vectors.
@@ -158,33 +181,56 @@ func (c layerCall) prefetch(at Mem, vectors int) {
 	}
 }
 
-// addInputs adds the rows of the inputs that are not 0.
+// strip returns the address of a column in the first row of weights.
+func (c layerCall) strip(column reg.GPVirtual) reg.GPVirtual {
+	weights := c.field(layerWeights)
+	c.LEAQ(Mem{Base: weights, Index: column, Scale: 4}, weights)
+	return weights
+}
+
+// addInputs adds the rows of the inputs that are not 0. If all are 0 or 1, it need not read them.
 func (c layerCall) addInputs(sums []reg.VecVirtual, column reg.GPVirtual) {
-	weights, x, bit, left := c.field(layerWeights), c.word("x"), c.word("bit"), c.word("inputs")
-	c.ADDQ(column, weights)
-	group, loop, empty, done := c.label("group"), c.label("input"), c.label("empty"), c.label("done")
+	weights, bit, left := c.strip(column), c.start(c.job, "xStride"), c.word("inputs")
+	group, scaled, added, done := c.label("group"), c.label("scaled"), c.label("added"), c.label("done")
 	c.Label(group)
 	mask := c.mask(bit, left)
-	c.TESTQ(mask, mask)
-	c.JEQ(LabelRef(empty))
-	c.Label(loop)
-	row := c.GP64()
-	c.TZCNTQ(mask, row)
-	input := c.broadcast(Mem{Base: x, Index: row, Scale: 4})
-	c.IMULQ(c.stride, row)
-	c.ADDQ(weights, row)
-	for v, sum := range sums {
-		c.addProduct(sum, input, Mem{Base: row, Disp: v * c.bytes()})
+	eachInput := func(body func(input reg.GPVirtual)) {
+		loop, input := c.label("input"), c.GP64()
+		c.Label(loop)
+		c.TZCNTQ(mask, input)
+		body(input)
+		c.BLSRQ(mask, mask)
+		c.JNE(LabelRef(loop))
 	}
-	c.BLSRQ(mask, mask)
-	c.JNE(LabelRef(loop))
-	c.Label(empty)
+	c.TESTQ(mask, mask)
+	c.JEQ(LabelRef(added))
+	c.CMPB(c.address("binary"), U8(0))
+	c.JEQ(LabelRef(scaled))
+	eachInput(func(row reg.GPVirtual) {
+		c.IMULQ(c.stride, row)
+		for v, sum := range sums {
+			c.VADDPS(Mem{Base: weights, Index: row, Scale: 1, Disp: v * c.bytes()}, sum, sum)
+		}
+	})
+	c.JMP(LabelRef(added))
+	c.Label(scaled)
+	x := c.word("x")
+	c.LEAQ(Mem{Base: x, Index: bit, Scale: 4}, x)
+	eachInput(func(row reg.GPVirtual) {
+		input := c.broadcast(Mem{Base: x, Index: row, Scale: 4})
+		c.IMULQ(c.stride, row)
+		c.ADDQ(weights, row)
+		for v, sum := range sums {
+			c.addProduct(sum, input, Mem{Base: row, Disp: v * c.bytes()})
+		}
+	})
+	c.Label(added)
 	c.SUBQ(U8(maskBits), left)
 	c.JLE(LabelRef(done))
 	c.ADDQ(U8(maskBits), bit)
-	c.ADDQ(U32(4*maskBits), x)
-	c.IMUL3Q(U8(maskBits), c.stride, row)
-	c.ADDQ(row, weights)
+	skipped := c.GP64()
+	c.IMUL3Q(U8(maskBits), c.stride, skipped)
+	c.ADDQ(skipped, weights)
 	c.JMP(LabelRef(group))
 	c.Label(done)
 }
@@ -192,21 +238,20 @@ func (c layerCall) addInputs(sums []reg.VecVirtual, column reg.GPVirtual) {
 // addUnits adds the rows of the units, two at a time. Meanwhile it fetches this layer's first
 // outputs, and the same rows of the next layer, guessing that the two are of one size.
 func (c layerCall) addUnits(sums []reg.VecVirtual, column reg.GPVirtual) {
-	delta := c.next()
+	delta := c.layerOf(c.job.Offset(jobSize))
 	c.prefetch(Mem{Base: c.clone(Mem{Base: delta, Disp: layerActivity})}, len(sums))
 	c.MOVQ(Mem{Base: delta, Disp: layerWeights}, delta)
 	c.SUBQ(Mem{Base: c.layer, Disp: layerWeights}, delta)
-	row, activity, pairs := c.word("inputs"), c.field(layerActivity), c.GP64()
+	row, activity := c.word("inputs"), c.field(layerActivity)
 	c.ADDQ(c.address("outputs"), row)
 	c.IMULQ(c.stride, row)
-	c.ADDQ(Mem{Base: c.layer, Disp: layerWeights}, row)
-	c.ADDQ(column, row)
+	c.ADDQ(c.strip(column), row)
 	output := c.clone(row)
 	for range outputGroup {
 		c.SUBQ(c.stride, output)
 		c.prefetch(Mem{Base: output}, len(sums))
 	}
-	c.MOVL(Mem{Base: c.layer, Disp: layerUnits}, pairs.As32())
+	pairs := c.size(layerUnits)
 	c.SHRQ(U8(1), pairs)
 	c.repeat(pairs, func() {
 		first, second := c.broadcast(Mem{Base: activity}), c.broadcast(Mem{Base: activity, Disp: 4})
@@ -233,37 +278,24 @@ func (c layerCall) addUnits(sums []reg.VecVirtual, column reg.GPVirtual) {
 	c.Label(even)
 }
 
-// width returns the stride in values.
-func (c layerCall) width() reg.GPVirtual {
-	n := c.clone(c.stride)
-	c.SHRQ(U8(2), n)
-	return n
-}
-
-// relax emits u = keep·u + gain·S(sum). It needs no memory itself, so it fetches the first rows of
-// the next layer's inputs.
+// relax emits u = keep·u + gain·S(sum).
 func (c layerCall) relax() {
-	activity, sums := c.field(layerActivity), c.word("sums")
-	logistic, keep, gain := c.logistic(), c.scalar("keep"), c.scalar("gain")
-	mask, ahead := c.mask(c.word("bit"), c.word("inputs")), c.clone(Mem{Base: c.next(), Disp: layerWeights})
-	c.each(c.width(), func(at indexed, _ int) {
-		for range c.lanes / 2 {
-			row := c.GP64()
-			c.TZCNTQ(mask, row)
-			c.BLSRQ(mask, mask)
-			c.IMULQ(c.stride, row)
-			c.prefetch(Mem{Base: ahead, Index: row, Scale: 1}, 2*block/c.lanes)
+	activity, sums, logistic := c.field(layerActivity), c.word("sums"), c.logistic()
+	c.eachRun(c.size(layerWidth), func(at func(reg.Register) []Mem) {
+		squashed := logistic(at(sums))
+		keep, gain := c.scalar("keep"), c.scalar("gain")
+		for v, cell := range at(activity) {
+			u := c.vector()
+			c.VMULPS(cell, keep, u)
+			c.addProduct(u, gain, squashed[v])
+			c.VMOVUPS(u, cell)
 		}
-		u := c.vector()
-		c.VMULPS(at(activity), keep, u)
-		c.addProduct(u, gain, logistic(at(sums)))
-		c.VMOVUPS(u, at(activity))
 	})
 }
 
 // read stores the dot product of the activity with each output's row, four outputs at a time.
 func (c layerCall) read() {
-	activity, y, row, groups, width := c.field(layerActivity), c.word("y"), c.word("inputs"), c.word("outputs"), c.width()
+	activity, y, row, groups := c.field(layerActivity), c.row("y", "outputs"), c.word("inputs"), c.word("outputs")
 	c.IMULQ(c.stride, row)
 	c.ADDQ(Mem{Base: c.layer, Disp: layerWeights}, row)
 	c.SHRQ(U8(2), groups)
@@ -274,7 +306,7 @@ func (c layerCall) read() {
 			rows[o], sums[o] = c.clone(row), c.zeros(block/c.lanes)
 			c.ADDQ(c.stride, row)
 		}
-		c.each(width, func(at indexed, part int) {
+		c.each(c.size(layerWidth), func(at indexed, part int) {
 			u := c.load(at(activity))
 			for o := range rows {
 				c.addProduct(sums[o][part], u, at(rows[o]))
@@ -291,5 +323,4 @@ func (c layerCall) read() {
 		c.VMOVUPS(quarters[0], Mem{Base: y})
 		c.ADDQ(U8(4*outputGroup), y)
 	})
-	c.MOVQ(y, c.address("y"))
 }

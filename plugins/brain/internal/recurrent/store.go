@@ -40,13 +40,20 @@ func (n *Networks) bin(stride int) *bin {
 // unwritten returns a genome with one user, the caller, whose genes may hold anything.
 func (n *Networks) unwritten(units int) *genome {
 	stride := vec.Pad(units)
+	size := func(units int) int { return n.shape.place(n.shape.fixedRows()+units) * stride }
 	var g *genome
 	if b := n.bin(stride); len(b.genomes) > 0 {
 		g, b.genomes = b.genomes[len(b.genomes)-1], b.genomes[:len(b.genomes)-1]
-	} else {
-		g = &genome{genes: n.geneMemory.cut(n.shape.place(n.shape.fixedRows()+stride)*stride, n.expected), stride: stride}
 	}
-	g.genes, g.units, g.users = g.genes[:n.shape.place(n.shape.fixedRows()+units)*stride], units, 1
+	if g == nil || cap(g.genes) < size(units) {
+		// Where sizes vary, a block has room for any network of its bin. Otherwise blocks lie closer.
+		room := size(stride)
+		if p := &n.params; p.MinHidden == units && p.MaxHidden == units && p.ResizeChance == 0 {
+			room = size(units)
+		}
+		g = &genome{genes: n.geneMemory.cut(room, n.expected), stride: stride}
+	}
+	g.genes, g.units, g.users = g.genes[:size(units)], units, 1
 	return g
 }
 

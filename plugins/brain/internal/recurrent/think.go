@@ -1,15 +1,17 @@
 package recurrent
 
 import (
+	"unsafe"
+
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/vec"
 )
 
 const (
-	// tileSize networks are updated together: enough to spread the cost of a call, and few enough
-	// for their scratch rows to stay in the first cache.
-	tileSize = 64
+	// tileSize networks are updated together: enough for the kernel to choose those that are still
+	// in the cache, and few enough for their scratch rows to stay there.
+	tileSize = 256
 	// grainGenes is about ten microseconds of thinking, the least that is worth another worker.
 	grainGenes = 160_000
 )
@@ -18,6 +20,29 @@ const (
 const effectorGroup = 4
 
 type group [effectorGroup]float32
+
+func groups(values []float32) []group {
+	return unsafe.Slice((*group)(unsafe.Pointer(&values[0])), len(values)/effectorGroup)
+}
+
+// gather copies the first group of each picked row into a tile, where rows have that many groups. Inlined,
+// its loop would run short of registers.
+//
+//go:noinline
+func gather(tile, all []group, picks []int32, each int) {
+	for k, s := range picks {
+		tile[k*each] = all[int(s)*each]
+	}
+}
+
+// scatter copies them back.
+//
+//go:noinline
+func scatter(all, tile []group, picks []int32, each int) {
+	for k, s := range picks {
+		all[int(s)*each] = tile[k*each]
+	}
+}
 
 // call is the arguments of the Think in progress, for the workers.
 type call struct {
@@ -105,19 +130,14 @@ func (t *Tile) act(from int) {
 	width := t.drives.Cols
 	size := vec.Pad(len(t.picks) * width)
 	drives, effectors := t.drives.Data[:size], t.effectors[:size]
-	for i := 0; i < width; i += effectorGroup {
-		all, tile := n.effectors[i:], effectors[i:]
-		for k, s := range t.picks {
-			*(*group)(tile[k*width:]) = group(all[int(s)*width:])
-		}
+	all, tile, each := groups(n.effectors), groups(effectors), width/effectorGroup
+	for i := range each {
+		gather(tile[i:], all[i:], t.picks, each)
 	}
 	vec.Logistic(drives, drives)
 	vec.Approach(effectors, drives, c.gains[:size])
-	for i := 0; i < width; i += effectorGroup {
-		all, tile := n.effectors[i:], effectors[i:]
-		for k, s := range t.picks {
-			*(*group)(all[int(s)*width:]) = group(tile[k*width:])
-		}
+	for i := range each {
+		scatter(all[i:], tile[i:], t.picks, each)
 	}
 	scaled := drives
 	copy(scaled, c.lows)
