@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -15,10 +14,9 @@ import (
 // reordering that matters changes the places.
 func TestWavesEqualOneAtATime(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		places := rapid.IntRange(1, 60).Draw(t, "places")
-		r, w := rapid.IntRange(0, 4).Draw(t, "reads"), rapid.IntRange(0, 2).Draw(t, "writes")
+		places := rapid.IntRange(1, 200).Draw(t, "places")
+		r, w := rapid.IntRange(0, 9).Draw(t, "reads"), rapid.IntRange(0, 2).Draw(t, "writes")
 		waves := NewWaves(places)
-		waves.base = math.MaxUint32 - 50 // so that the numbers start over
 		serial, batched := make([]rng.Key, places), make([]rng.Key, places)
 		for range 4 {
 			n := rapid.IntRange(0, 40).Draw(t, "agents")

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"math"
 	"slices"
 
 	"github.com/biotope/biotope/sdk/agent"
@@ -13,20 +12,37 @@ import (
 // the first wave that is after that of every earlier agent who writes what it reads, and not before
 // that of any earlier agent who reads or writes what it writes.
 type Waves struct {
-	// Wave numbers go on rising from step to step, so that stale marks need no clearing.
-	marks []mark
-	base  uint32
+	// Nearly everyone meets nobody, and so needs only the small table. It is clear between cuts.
+	uses  []use
+	marks []mark // of the places that are marked
 
-	waveOf []uint32
+	late   []waiting
 	ends   []int
 	sorted []agent.Slot
+}
+
+// A use is what the members so far have done to a place. Reading in the first wave holds nobody back.
+type use uint8
+
+const (
+	untouched use = iota
+	writtenFirst
+	marked
+)
+
+// A waiting member is one that is not in the first wave.
+type waiting struct {
+	index int
+	wave  uint32
 }
 
 // A mark holds the first waves in which a place may next be read and written.
 type mark struct{ readable, writable uint32 }
 
 // NewWaves returns a cutter for a world of that many places.
-func NewWaves(places int) *Waves { return &Waves{marks: make([]mark, places)} }
+func NewWaves(places int) *Waves {
+	return &Waves{marks: make([]mark, places), uses: make([]use, places)}
+}
 
 // Cut returns the order sorted by wave, and where in it each wave ends. reads and writes hold
 // equally many places for each member of the order. The results are good until the next call.
@@ -35,67 +51,108 @@ func (w *Waves) Cut(order []agent.Slot, reads, writes []int32) (sorted []agent.S
 	if n == 0 {
 		return nil, nil
 	}
-	if uint64(w.base)+uint64(n) >= math.MaxUint32 {
-		clear(w.marks)
-		w.base = 0
-	}
-	w.waveOf = slices.Grow(w.waveOf[:0], n)[:n]
-	count := place(w.waveOf, w.marks, w.base, reads, writes)
-	w.base += count
-
-	// A counting sort, which keeps the order within each wave.
-	w.ends = slices.Grow(w.ends[:0], int(count)+1)[:count+1]
-	w.sorted = slices.Grow(w.sorted[:0], n)[:n]
-	sorted, ends = w.sorted, w.ends
-	clear(ends)
-	// Nearly everyone is in the first wave, whose cursor is kept in a register.
-	for _, wave := range w.waveOf {
-		if wave > 0 {
-			ends[wave]++
+	sorted = slices.Grow(w.sorted[:0], n)[:n]
+	w.sorted, w.late = sorted, w.late[:0]
+	r, x := len(reads)/n, len(writes)/n
+	first, count := 0, uint32(1)
+	for i := 0; i < n; i++ {
+		free := placeFree(w.uses, n-i, reads[i*r:], r, writes[i*x:], x)
+		first += copy(sorted[first:], order[i:i+free])
+		if i += free; i == n {
+			break
+		}
+		if wave := w.place(reads[i*r:][:r], writes[i*x:][:x]); wave > 0 {
+			w.late, count = append(w.late, waiting{i, wave}), max(count, wave+1)
+		} else {
+			sorted[first] = order[i]
+			first++
 		}
 	}
-	start := n
-	for wave := count - 1; wave > 0; wave-- {
+	forget(w.uses, writes)
+	for _, m := range w.late {
+		forget(w.uses, reads[m.index*r:][:r])
+	}
+
+	// A counting sort of the rest, which keeps the order within each wave.
+	ends = slices.Grow(w.ends[:0], int(count))[:count]
+	w.ends = ends
+	clear(ends)
+	for _, m := range w.late {
+		ends[m.wave]++
+	}
+	for wave, start := count-1, n; wave > 0; wave-- {
 		start -= ends[wave]
 		ends[wave] = start
 	}
-	first := 0
-	for i, wave := range w.waveOf {
-		if wave == 0 {
-			sorted[first] = order[i]
-			first++
-		} else {
-			sorted[ends[wave]] = order[i]
-			ends[wave]++
-		}
+	for _, m := range w.late {
+		sorted[ends[m.wave]] = order[m.index]
+		ends[m.wave]++
 	}
 	ends[0] = first
-	return sorted, ends[:count]
+	return sorted, ends
 }
 
-// place gives each member its wave, counted from base, and returns the number of waves.
-func place(waveOf []uint32, marks []mark, base uint32, reads, writes []int32) uint32 {
-	r, w := len(reads)/len(waveOf), len(writes)/len(waveOf)
-	last := base
-	for i := range waveOf {
-		wave := base
-		for k := i * r; k < i*r+r; k++ {
-			wave = max(wave, marks[reads[k]].readable)
+// placeFree puts up to n members in the first wave, as long as their places are untouched, and
+// returns how many. Each reads r places and writes x.
+func placeFree(uses []use, n int, reads []int32, r int, writes []int32, x int) int {
+	read, written := 0, 0
+	for i := range n {
+		var seen use
+		end := read + r
+		for ; read+4 <= end; read += 4 {
+			p := reads[read : read+4 : read+4]
+			seen |= uses[p[0]] | uses[p[1]] | uses[p[2]] | uses[p[3]]
 		}
-		for k := i * w; k < i*w+w; k++ {
-			wave = max(wave, marks[writes[k]].writable)
+		for ; read < end; read++ {
+			seen |= uses[reads[read]]
 		}
-		// Reading in the first wave holds nobody back.
-		if wave > base {
-			for _, p := range reads[i*r : i*r+r] {
-				marks[p].writable = max(marks[p].writable, wave)
-			}
-			last = max(last, wave)
+		end = written + x
+		for k := written; k < end; k++ {
+			seen |= uses[writes[k]]
 		}
-		for k := i * w; k < i*w+w; k++ {
-			marks[writes[k]] = mark{readable: wave + 1, writable: wave}
+		if seen != untouched {
+			return i
 		}
-		waveOf[i] = wave - base
+		for ; written < end; written++ {
+			uses[writes[written]] = writtenFirst
+		}
 	}
-	return last - base + 1
+	return n
+}
+
+// place returns any member's wave, and marks its places.
+func (w *Waves) place(reads, writes []int32) (wave uint32) {
+	for _, p := range reads {
+		wave = max(wave, w.markOf(p).readable)
+	}
+	for _, p := range writes {
+		wave = max(wave, w.markOf(p).writable)
+	}
+	if wave > 0 {
+		for _, p := range reads {
+			m := w.markOf(p)
+			w.marks[p], w.uses[p] = mark{m.readable, max(m.writable, wave)}, marked
+		}
+	}
+	for _, p := range writes {
+		w.marks[p], w.uses[p] = mark{readable: wave + 1, writable: wave}, marked
+	}
+	return wave
+}
+
+func (w *Waves) markOf(p int32) mark {
+	switch w.uses[p] {
+	case untouched:
+		return mark{}
+	case writtenFirst:
+		return mark{readable: 1}
+	default:
+		return w.marks[p]
+	}
+}
+
+func forget(uses []use, places []int32) {
+	for _, p := range places {
+		uses[p] = untouched
+	}
 }
