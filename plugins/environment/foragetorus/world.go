@@ -109,37 +109,50 @@ func (w *World) Footprints(b sdk.Batch, reads, writes []int32) error {
 
 // Observe implements sdk.Observer.
 func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
-	rows := forager.Rows[forager.Sensors](observations, len(b.Slots))
-	bodies, cells, eyes := w.bodies, w.pasture.cells, w.eyes
+	bodies, cells, glances := w.bodies, w.pasture.cells, w.eyes.Open(len(b.Slots))
 	for i, s := range b.Slots {
-		body, out := &bodies[s], &rows[i]
-		random := eyes.Show(&out[0], cells[body.view[0]], forager.Glance(b.Key, body.key))
-		random = eyes.Show(&out[1], cells[body.view[1]], random)
-		random = eyes.Show(&out[2], cells[body.view[2]], random)
-		eyes.Show(&out[here], cells[body.view[here]], random)
+		body, g := &bodies[s], &glances[i]
+		g.Random = forager.Random(b.Key, body.key)
+		g.Food[0], g.Food[1] = cells[body.view[0]], cells[body.view[1]]
+		g.Food[2], g.Food[here] = cells[body.view[2]], cells[body.view[here]]
 	}
+	w.eyes.Show(observations)
 	return nil
 }
 
 // Act has each agent eat, turn and step, in that order.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
-	for i, s := range b.Slots {
-		body, action := &w.bodies[s], &rows[i]
-		cell, tally := space.Cell(body.view[here]), &w.tallies[body.group]
-
-		food := &w.pasture.cells[cell]
-		meal := least(int64(*food), int64(w.params.Bite*w.legs.Eats(action)))
-		*food -= uint8(meal)
-		body.eaten += meal
-		tally.food += meal
-
-		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
-		tally.moves += int64(moves)
-		body.view[here], body.heading = int32(cell+space.Cell(moves)*(w.grid.Step(cell, heading)-cell)), heading
-	}
+	rows := forager.Rows(actions, len(b.Slots))
+	w.eat(b.Slots, rows)
+	w.move(b.Slots, rows)
 	w.lookAround(b.Slots)
 	return nil
+}
+
+// eat and move are apart so that each keeps its values in registers. Neither reads what the other writes
+// for another agent.
+func (w *World) eat(slots []agent.Slot, actions []forager.Actions) {
+	bodies, cells, tallies, actions := w.bodies, w.pasture.cells, w.tallies, actions[:len(slots)]
+	for i, s := range slots {
+		body := &bodies[s]
+		food := &cells[body.view[here]]
+		meal := min(int64(*food), int64(w.params.Bite*w.legs.Eats(&actions[i])))
+		*food -= uint8(meal)
+		body.eaten += meal
+		tallies[body.group].food += meal
+	}
+}
+
+func (w *World) move(slots []agent.Slot, actions []forager.Actions) {
+	bodies, tallies, actions := w.bodies, w.tallies, actions[:len(slots)]
+	for i, s := range slots {
+		body, action := &bodies[s], &actions[i]
+		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
+		tallies[body.group].moves += int64(moves)
+		// After a turn, the cell ahead is one of the three in view.
+		ahead := int(body.heading + 1 - heading)
+		body.view[here], body.heading = body.view[(here+moves*(ahead-here))&(forager.Fields-1)], heading
+	}
 }
 
 // Advance books the step's meals as debt, and has them grow back when it is time.

@@ -108,20 +108,20 @@ func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
 
 // Observe implements sdk.Observer. The centre is always bare.
 func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
-	rows, eyes := forager.Rows[forager.Sensors](observations, len(b.Slots)), w.eyes
+	glances := w.eyes.Open(len(b.Slots))
 	for i, s := range b.Slots {
-		t, out := w.trials.At(s), &rows[i]
-		random := eyes.Show(&out[0], t.ring[(t.heading+1)%space.Headings], forager.Glance(b.Key, t.key))
-		random = eyes.Show(&out[1], t.ring[t.heading%space.Headings], random)
-		eyes.Show(&out[2], t.ring[(t.heading-1)%space.Headings], random)
-		out[3] = forager.Field{}
+		t, g := w.trials.At(s), &glances[i]
+		g.Random = forager.Random(b.Key, t.key)
+		g.Food[0], g.Food[1] = t.ring[(t.heading+1)%space.Headings], t.ring[t.heading%space.Headings]
+		g.Food[2], g.Food[3] = t.ring[(t.heading-1)%space.Headings], 0
 	}
+	w.eyes.Show(observations)
 	return nil
 }
 
 // Act turns each agent, and lets it step if it then faces food.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	rows := forager.Rows[forager.Actions](actions, len(b.Slots))
+	rows := forager.Rows(actions, len(b.Slots))
 	for i, s := range b.Slots {
 		t, action := w.trials.At(s), &rows[i]
 		heading := w.legs.Turn(t.heading, action)

@@ -2,8 +2,11 @@ package forager
 
 import (
 	"math/bits"
+	"slices"
 
+	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/rng"
+	"github.com/biotope/biotope/sdk/vec"
 )
 
 const (
@@ -13,20 +16,20 @@ const (
 	Fields = 4
 )
 
-// A Field is the nine sensors that look at one cell, in pieces that are each copied in one instruction.
-type Field struct {
-	low, high [4]float32
-	last      float32
+// A Glance is what one agent has in view, with the random bits that choose how it sees that.
+type Glance struct {
+	Random uint64
+	Food   [Fields]uint8
 }
-
-// Sensors are one agent's row of observations.
-type Sensors [Fields]Field
 
 // Eyes turn quantities into the activity of sensors.
 type Eyes struct {
 	// The patterns that stand for n are patterns[first[n]:][:count[n]]. Any byte is a valid index.
-	patterns     [1 << MaxFood]Field
+	patterns     [1 << MaxFood]uint16
 	first, count [256]uint16
+
+	glances []Glance
+	sensors vec.Bits
 }
 
 // NewEyes returns the eyes for the code that p names.
@@ -36,8 +39,7 @@ func NewEyes(p Params) *Eyes {
 		e.first[n] = next
 		for pattern := range uint16(len(e.patterns)) {
 			if shows(p.Code, pattern, n) {
-				on := func(sensor int) float32 { return float32(pattern >> sensor & 1) }
-				e.patterns[next] = Field{[4]float32{on(0), on(1), on(2), on(3)}, [4]float32{on(4), on(5), on(6), on(7)}, on(8)}
+				e.patterns[next] = pattern
 				next++
 			}
 		}
@@ -57,20 +59,38 @@ func shows(code string, pattern uint16, n int) bool {
 	return bits.OnesCount16(pattern) == n
 }
 
-// Glance returns the random bits for all of one look, from the keys of the call and of the agent.
-func Glance(call, agent rng.Key) uint64 {
+// Random returns the random bits for one glance, from the keys of the call and of the agent.
+func Random(call, agent rng.Key) uint64 {
 	r := (call ^ agent).Stream()
 	return r.Uint64()
 }
 
-// Show sets a field to a pattern for n food, and returns the random bits for the next field. The
-// pattern is chosen by the high word of a product and the low word is passed on, so that 64 bits serve
-// four fields with a bias below 126⁴/2⁶⁴.
-func (e *Eyes) Show(out *Field, n uint8, random uint64) uint64 {
+// Open returns n glances, for the caller to fill before Show.
+func (e *Eyes) Open(n int) []Glance {
+	e.glances = slices.Grow(e.glances[:0], n)[:n]
+	return e.glances
+}
+
+// Show writes a row of observations for each glance.
+func (e *Eyes) Show(observations sdk.Rows) {
+	const width = Fields * MaxFood
+	sensors := e.sensors.Reset(len(e.glances) * width)
+	for i := range e.glances {
+		g := &e.glances[i]
+		left, random := e.pattern(g.Food[0], g.Random)
+		ahead, random := e.pattern(g.Food[1], random)
+		right, random := e.pattern(g.Food[2], random)
+		here, _ := e.pattern(g.Food[3], random)
+		sensors = sensors.Append(left|ahead<<MaxFood|right<<(2*MaxFood)|here<<(3*MaxFood), width)
+	}
+	e.sensors = sensors
+	vec.Unpack(observations.Data[:len(e.glances)*width], sensors.Words())
+}
+
+// pattern returns one for n food, and the random bits for the next field. The pattern is chosen by
+// the high word of a product and the low word is passed on, so that 64 bits serve four fields with a
+// bias below 126⁴/2⁶⁴.
+func (e *Eyes) pattern(n uint8, random uint64) (pattern, rest uint64) {
 	i, rest := bits.Mul64(random, uint64(e.count[n]))
-	p := &e.patterns[(uint64(e.first[n])+i)%(1<<MaxFood)]
-	out.low = p.low
-	out.high = p.high
-	out.last = p.last
-	return rest
+	return uint64(e.patterns[(uint64(e.first[n])+i)%(1<<MaxFood)]), rest
 }

@@ -26,10 +26,9 @@ func (p Params) Ports() (observations, actions sdk.Ports) {
 		sdk.Ports{{Name: "left", Max: 1}, {Name: "right", Max: 1}, {Name: "move", Max: 1}, {Name: "eat", Max: 1}}
 }
 
-// Rows views the first n rows of a batch as Sensors or Actions, which spares the innermost loops of a
-// run the arithmetic of slicing. It panics if there are fewer numbers than that takes.
-func Rows[T Sensors | Actions](rows sdk.Rows, n int) []T {
-	var row T
-	numbers := rows.Data[:n*int(unsafe.Sizeof(row)/unsafe.Sizeof(float32(0)))]
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(numbers))), n)
+// Rows views the first n rows of a batch as Actions, which spares the innermost loops of a run the
+// arithmetic of slicing. It panics if there are fewer numbers than that takes.
+func Rows(actions sdk.Rows, n int) []Actions {
+	numbers := actions.Data[:n*len(Actions{})]
+	return unsafe.Slice((*Actions)(unsafe.Pointer(unsafe.SliceData(numbers))), n)
 }

@@ -13,9 +13,8 @@ import (
 // look returns the four fields as text, read from the row as a brain reads it.
 func look(e *Eyes, random uint64, food [Fields]uint8) (fields [Fields]string) {
 	rows := sdk.Rows{Data: make([]float32, Fields*MaxFood), Width: Fields * MaxFood}
-	for i, n := range food {
-		random = e.Show(&Rows[Sensors](rows, 1)[0][i], n, random)
-	}
+	e.Open(1)[0] = Glance{random, food}
+	e.Show(rows)
 	for i, sensor := range rows.Data {
 		fields[i/MaxFood] += string('0' + rune(sensor))
 	}
@@ -38,7 +37,7 @@ func TestRandomPositionsAreUniformAndIndependent(t *testing.T) {
 	const cells, looks = 36 * 84, 40_000 // C(9,2)·C(9,3)
 	eyes, counts := NewEyes(param.Defaults[Params]()), map[string]float64{}
 	for step := range uint64(looks) {
-		fields := look(eyes, Glance(rng.Key(1).With(step), 7), [Fields]uint8{2, 4, 5, 3})
+		fields := look(eyes, Random(rng.Key(1).With(step), 7), [Fields]uint8{2, 4, 5, 3})
 		counts[fields[0]+fields[3]]++
 	}
 	chiSquared, expected := 0.0, float64(looks)/cells
