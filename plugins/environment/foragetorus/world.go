@@ -123,36 +123,23 @@ func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
 // Act has each agent eat, turn and step, in that order.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
 	rows := forager.Rows(actions, len(b.Slots))
-	w.eat(b.Slots, rows)
-	w.move(b.Slots, rows)
-	w.lookAround(b.Slots)
-	return nil
-}
+	for i, s := range b.Slots {
+		body, action := &w.bodies[s], &rows[i]
+		food, tally := &w.pasture.cells[body.view[here]], &w.tallies[body.group]
 
-// eat and move are apart so that each keeps its values in registers. Neither reads what the other writes
-// for another agent.
-func (w *World) eat(slots []agent.Slot, actions []forager.Actions) {
-	bodies, cells, tallies, actions := w.bodies, w.pasture.cells, w.tallies, actions[:len(slots)]
-	for i, s := range slots {
-		body := &bodies[s]
-		food := &cells[body.view[here]]
-		meal := min(int64(*food), int64(w.params.Bite*w.legs.Eats(&actions[i])))
+		meal := least(int64(*food), int64(w.params.Bite*w.legs.Eats(action)))
 		*food -= uint8(meal)
 		body.eaten += meal
-		tallies[body.group].food += meal
-	}
-}
+		tally.food += meal
 
-func (w *World) move(slots []agent.Slot, actions []forager.Actions) {
-	bodies, tallies, actions := w.bodies, w.tallies, actions[:len(slots)]
-	for i, s := range slots {
-		body, action := &bodies[s], &actions[i]
 		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
-		tallies[body.group].moves += int64(moves)
+		tally.moves += int64(moves)
 		// After a turn, the cell ahead is one of the three in view.
 		ahead := int(body.heading + 1 - heading)
 		body.view[here], body.heading = body.view[(here+moves*(ahead-here))&(forager.Fields-1)], heading
 	}
+	w.lookAround(b.Slots)
+	return nil
 }
 
 // Advance books the step's meals as debt, and has them grow back when it is time.
