@@ -190,9 +190,18 @@ func (w *World) Brain(g agent.Group) *Part {
 	return w.brains[g].Part
 }
 
-// Memory estimates the bytes that the run needs, with what the instances know besides their parameters.
+// Memory estimates the bytes that the run needs, with what the instances and ports tell besides the parameters.
 func (w *World) Memory() float64 {
-	return w.Scenario.MemoryBy(func(u scenario.Use, agents int) float64 {
+	// One batch may hold every member of a stage, with a row of observations and two of actions each.
+	rows := 0.0
+	for _, s := range w.stages {
+		members := 0
+		for _, b := range s.brains {
+			members += w.Groups[b.group].Count
+		}
+		rows = max(rows, 4*float64(members)*float64(s.inputs+2*s.outputs))
+	}
+	return rows + w.Scenario.MemoryBy(func(u scenario.Use, agents int) float64 {
 		if sizer := w.Part(u.Path).Sizer; sizer != nil {
 			return sizer.Memory(agents)
 		}
