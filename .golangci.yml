@@ -10,7 +10,6 @@ linters:
     - gocritic
     - intrange
     - misspell
-    - nolintlint
     - revive
     - unconvert
     - usestdlibvars

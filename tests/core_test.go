@@ -97,7 +97,7 @@ type divider struct{}
 
 func (divider) Think(_ sdk.Batch, observations, actions sdk.Rows) error {
 	for i, x := range observations.Data {
-		actions.Data[i] = x / x //nolint:staticcheck // NaN at 0, on purpose
+		actions.Data[i] = x / x // NaN at 0
 	}
 	return nil
 }

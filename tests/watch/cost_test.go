@@ -23,7 +23,7 @@ func view(ctx context.Context, log *output) {
 		if err != nil {
 			return "" // the run has ended
 		}
-		defer response.Body.Close() //nolint:errcheck // only read
+		defer response.Body.Close()
 		start, _ := io.ReadAll(io.LimitReader(response.Body, 30))
 		_, _ = io.Copy(io.Discard, response.Body)
 		return string(start)
