@@ -17,9 +17,9 @@ import (
 type profile struct {
 	task    *subject.Task
 	subject sdk.Subject
-	pairs   []tally
+	pairs   []subject.Tally
 	times   [][]float64 // by pair, of the decided trials
-	total   tally
+	total   subject.Tally
 }
 
 func retest(lab sdk.Lab, task *subject.Task, s sdk.Subject, repeats int) (*profile, error) {
@@ -28,16 +28,16 @@ func retest(lab sdk.Lab, task *subject.Task, s sdk.Subject, repeats int) (*profi
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{task: task, subject: s, pairs: make([]tally, len(task.Pairs)), times: make([][]float64, len(task.Pairs))}
+	p := &profile{task: task, subject: s, pairs: make([]subject.Tally, len(task.Pairs)), times: make([][]float64, len(task.Pairs))}
 	for i, trial := range trials {
 		pair := trial.Condition
-		p.pairs[pair].count(task.Pairs[pair], outcomes.Choices[i], outcomes.Steps[i])
+		p.pairs[pair].Count(task.Pairs[pair], outcomes.Choices[i], outcomes.Steps[i])
 		if outcomes.Choices[i] != sdk.Undecided {
 			p.times[pair] = append(p.times[pair], float64(outcomes.Steps[i]))
 		}
 	}
 	for _, t := range p.pairs {
-		p.total.add(t)
+		p.total.Add(t)
 	}
 	return p, nil
 }
@@ -77,15 +77,15 @@ func (p *profile) curve(e effect) figure.Series {
 	slices.Sort(levels)
 	curve := figure.Series{Mark: figure.Points, Color: 1}
 	for _, level := range slices.Compact(levels) {
-		var sum tally
+		var sum subject.Tally
 		var times []float64
 		for i, pair := range p.task.Pairs {
 			if e.by(pair) == level {
-				sum.add(p.pairs[i])
+				sum.Add(p.pairs[i])
 				times = append(times, p.times[i]...)
 			}
 		}
-		estimate := stats.Proportion(sum.correct, sum.trials)
+		estimate := stats.Proportion(sum.Correct, sum.Trials)
 		if e.timed {
 			estimate = stats.Mean(times)
 		}
@@ -97,11 +97,11 @@ func (p *profile) curve(e effect) figure.Series {
 
 // trend fits a line to an effect, with a point for each pair.
 func (p *profile) trend(e effect) (stats.Regression, bool) {
-	return line(column(p.task.Pairs, e.by), column(p.pairs, func(t tally) float64 {
+	return line(column(p.task.Pairs, e.by), column(p.pairs, func(t subject.Tally) float64 {
 		if e.timed {
-			return t.score().ReactionTime
+			return t.Score().ReactionTime
 		}
-		return t.score().Accuracy
+		return t.Score().Accuracy
 	}))
 }
 
@@ -117,15 +117,15 @@ func (p *profile) sizeAlone() float64 {
 		}
 		return y
 	}
-	accuracies := column(p.pairs, func(t tally) float64 { return t.score().Accuracy })
+	accuracies := column(p.pairs, func(t subject.Tally) float64 { return t.Score().Accuracy })
 	return rounded(stats.Regress(unexplained(column(p.task.Pairs, smaller)), unexplained(accuracies)).Slope.Value)
 }
 
 // noiseless reports whether there are repeats, and those of each pair all ended alike.
 func (p *profile) noiseless() bool {
 	for i, t := range p.pairs {
-		alike := max(t.chose[0], t.chose[1]) == t.trials && slices.Min(p.times[i]) == slices.Max(p.times[i])
-		if t.trials < 2 || (!alike && t.decided() > 0) {
+		alike := max(t.Chose[0], t.Chose[1]) == t.Trials && slices.Min(p.times[i]) == slices.Max(p.times[i])
+		if t.Trials < 2 || (!alike && t.Decided() > 0) {
 			return false
 		}
 	}
@@ -133,7 +133,7 @@ func (p *profile) noiseless() bool {
 }
 
 func (p *profile) measure(result *sdk.Result) {
-	total := p.total.score()
+	total := p.total.Score()
 	result.Set("best_accuracy", total.Accuracy)
 	result.Set("side_bias", total.SideBias)
 	for _, e := range effects {
@@ -149,7 +149,7 @@ func (p *profile) measure(result *sdk.Result) {
 
 // beatsChance reports whether more than half of the trials ended correctly, by more than luck.
 func (p *profile) beatsChance() bool {
-	return stats.Proportion(p.total.correct, p.total.trials).Low > 0.5
+	return stats.Proportion(p.total.Correct, p.total.Trials).Low > 0.5
 }
 
 func (p *profile) report(result *sdk.Result) {
@@ -169,7 +169,7 @@ func (p *profile) report(result *sdk.Result) {
 	result.Tables = append(result.Tables, table.Of("effects", "", rows), p.pairTable())
 	result.Figures = append(result.Figures, figure.Figure{
 		Name: "effects", Title: "The best agent's errors and times", Columns: len(panels), Panels: panels,
-		Caption: fmt.Sprintf("Agent %d on %d fresh trials of each pair, with 95%% confidence intervals.", p.subject.ID, p.pairs[0].trials),
+		Caption: fmt.Sprintf("Agent %d on %d fresh trials of each pair, with 95%% confidence intervals.", p.subject.ID, p.pairs[0].Trials),
 	}, p.choiceMatrix())
 	result.Findings = append(result.Findings, p.finding(result))
 }
@@ -178,11 +178,11 @@ func (p *profile) pairTable() table.Table {
 	type row struct {
 		First, Second float64
 		Trials        int
-		score
+		subject.Score
 	}
 	var rows []row
 	for i, pair := range p.task.Pairs {
-		rows = append(rows, row{pair.Quantity[0], pair.Quantity[1], p.pairs[i].trials, p.pairs[i].score()})
+		rows = append(rows, row{pair.Quantity[0], pair.Quantity[1], p.pairs[i].Trials, p.pairs[i].Score()})
 	}
 	t := table.Of("pairs", "", rows)
 	t.Columns[0].Name, t.Columns[1].Name = p.task.Factors[0].Name, p.task.Factors[1].Name
@@ -203,7 +203,7 @@ func (p *profile) choiceMatrix() figure.Figure {
 		Label: "share choosing " + p.task.Choices[1], Scale: figure.Diverging, Max: 1,
 	}
 	for i, pair := range p.task.Pairs {
-		cells.Values[pair.Level[1]*width+pair.Level[0]] = ratio(p.pairs[i].chose[1], p.pairs[i].decided())
+		cells.Values[pair.Level[1]*width+pair.Level[0]] = ratio(p.pairs[i].Chose[1], p.pairs[i].Decided())
 	}
 	return figure.Figure{
 		Name: "choices", Title: "The best agent's choices",
@@ -214,10 +214,10 @@ func (p *profile) choiceMatrix() figure.Figure {
 
 func (p *profile) finding(result *sdk.Result) string {
 	var text strings.Builder
-	accuracy := stats.Proportion(p.total.correct, p.total.trials)
+	accuracy := stats.Proportion(p.total.Correct, p.total.Trials)
 	fmt.Fprintf(&text, "The best agent, %d of the group %s, chose the greater quantity in %s of fresh trials (95%% interval %s to %s). It went %s in %s and %s in %s.",
 		p.subject.ID, p.subject.Group, percent(accuracy.Value), percent(accuracy.Low), percent(accuracy.High),
-		p.task.Choices[0], percent(ratio(p.total.chose[0], p.total.trials)), p.task.Choices[1], percent(ratio(p.total.chose[1], p.total.trials)))
+		p.task.Choices[0], percent(ratio(p.total.Chose[0], p.total.Trials)), p.task.Choices[1], percent(ratio(p.total.Chose[1], p.total.Trials)))
 	if p.noiseless() {
 		text.WriteString(" Every repeat of a pair ended alike, so these figures are exact for this agent, and the intervals mean nothing.")
 	}

@@ -20,7 +20,7 @@ const blockTrials = 1 << 16
 type population struct {
 	task    *subject.Task
 	agents  []agentRow // by id
-	total   tally
+	total   subject.Tally
 	ranking []agent.ID
 	best    sdk.Subject
 }
@@ -28,7 +28,7 @@ type population struct {
 type agentRow struct {
 	ID    agent.ID
 	Group string
-	score
+	subject.Score
 	Intake float64
 }
 
@@ -75,13 +75,13 @@ func (p *population) run(block sdk.Block) error {
 	if err != nil {
 		return err
 	}
-	tallies := make([]tally, len(block.Subjects))
+	tallies := make([]subject.Tally, len(block.Subjects))
 	for i, trial := range block.Trials {
-		tallies[trial.Subject].count(p.task.Pairs[trial.Condition], outcomes.Choices[i], outcomes.Steps[i])
+		tallies[trial.Subject].Count(p.task.Pairs[trial.Condition], outcomes.Choices[i], outcomes.Steps[i])
 	}
 	for i, s := range block.Subjects {
-		p.agents = append(p.agents, agentRow{s.ID, s.Group, tallies[i].score(), table.Missing})
-		p.total.add(tallies[i])
+		p.agents = append(p.agents, agentRow{s.ID, s.Group, tallies[i].Score(), table.Missing})
+		p.total.Add(tallies[i])
 	}
 	return nil
 }
@@ -115,7 +115,7 @@ func column[Row any](rows []Row, of func(Row) float64) []float64 {
 }
 
 func (p *population) measure(result *sdk.Result, criterion float64) {
-	accuracies, total := column(p.agents, accuracyOf), p.total.score()
+	accuracies, total := column(p.agents, accuracyOf), p.total.Score()
 	discriminators := 0
 	for _, accuracy := range accuracies {
 		if accuracy >= criterion {
@@ -157,7 +157,7 @@ func (p *population) report(result *sdk.Result, intake string) {
 	result.Figures = append(result.Figures, histogram(groups), tradeOff(groups, intake))
 	result.Findings = append(result.Findings, fmt.Sprintf(
 		"Of the %d tested, the median agent chose the greater quantity in %s of its %d trials. In %s of all trials no choice came within %d steps, which counts as wrong.",
-		len(p.agents), percent(result.Value("median_accuracy")), p.total.trials/len(p.agents), percent(result.Value("undecided")), p.task.MaxSteps))
+		len(p.agents), percent(result.Value("median_accuracy")), p.total.Trials/len(p.agents), percent(result.Value("undecided")), p.task.MaxSteps))
 	// Agents of one population are kin and not independent samples, so this is no test.
 	if r := result.Value("reaction_correlation"); !table.IsMissing(r) {
 		result.Findings = append(result.Findings, fmt.Sprintf(

@@ -11,12 +11,12 @@ import (
 // fit gives weber the counts that a rule of choosing the second side comes to.
 func fit(repeats int, second func(a, b float64) float64) float64 {
 	var pairs []subject.Pair
-	var tallies []tally
+	var tallies []subject.Tally
 	for i := range 81 {
 		if pair := (subject.Pair{Quantity: [2]float64{float64(i/9 + 1), float64(i%9 + 1)}}); i/9 != i%9 {
 			n := int(math.Round(float64(repeats) * second(pair.Quantity[0], pair.Quantity[1])))
 			chose := [2]int{repeats - n, n}
-			pairs, tallies = append(pairs, pair), append(tallies, tally{trials: repeats, chose: chose, correct: chose[pair.Greater()]})
+			pairs, tallies = append(pairs, pair), append(tallies, subject.Tally{Trials: repeats, Chose: chose, Correct: chose[pair.Greater()]})
 		}
 	}
 	return weber(pairs, tallies)

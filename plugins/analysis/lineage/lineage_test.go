@@ -115,7 +115,7 @@ func (d *drift) Run(b sdk.Block) (out sdk.Outcomes, _ error) {
 		if pair := b.Conditions.Row(int(trial.Condition)); b.Subjects[trial.Subject].ID >= d.gifted && pair[0] > pair[1] {
 			choice = 0
 		}
-		out.Choices = append(out.Choices, choice)
+		out.Choices, out.Steps = append(out.Choices, choice), append(out.Steps, 1)
 	}
 	return out, nil
 }

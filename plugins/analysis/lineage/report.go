@@ -112,21 +112,12 @@ func (a *Analysis) test(lab sdk.Lab, s sdk.Subject, step, generation int64) (anc
 	if err != nil {
 		return ancestorRow{}, err
 	}
-	var chose [2]int
-	correct, n := 0, len(trials)
-	for i, choice := range out.Choices {
-		if choice == sdk.Undecided {
-			continue
-		}
-		if chose[choice]++; choice == task.Pairs[trials[i].Condition].Greater() {
-			correct++
-		}
+	var tally subject.Tally
+	for i, trial := range trials {
+		tally.Count(task.Pairs[trial.Condition], out.Choices[i], out.Steps[i])
 	}
-	accuracy := stats.Proportion(correct, n)
-	return ancestorRow{
-		step, s.ID, generation, accuracy.Value, accuracy.Low, accuracy.High,
-		float64(chose[1]-chose[0]) / float64(n), float64(n-chose[0]-chose[1]) / float64(n),
-	}, nil
+	accuracy, score := stats.Proportion(tally.Correct, tally.Trials), tally.Score()
+	return ancestorRow{step, s.ID, generation, accuracy.Value, accuracy.Low, accuracy.High, score.SideBias, score.Undecided}, nil
 }
 
 func (a *Analysis) whenItArose(r *sdk.Result, ancestors []ancestorRow) {
