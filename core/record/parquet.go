@@ -1,14 +1,7 @@
 package record
 
 import (
-	"encoding/csv"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -16,12 +9,19 @@ import (
 	"github.com/biotope/biotope/sdk/table"
 )
 
-// rowGroupRows bounds the rows that a Parquet writer holds in memory.
-const rowGroupRows = 1 << 17
+const (
+	batchRows    = 256             // go to the library together, a column at a time
+	rowGroupRows = 512 * batchRows // bounds the rows that it holds in memory
+	// Numbers that repeat, as ids and places on a grid do, are quicker to look up than to compress.
+	// A column whose dictionary outgrows this is written plain for the rest of its row group.
+	dictionaryBytes = 64 << 10
+)
 
 var parquetTypes = map[table.Kind]parquet.Node{
-	table.Real: parquet.Leaf(parquet.DoubleType), table.Integer: parquet.Int(64),
-	table.Boolean: parquet.Leaf(parquet.BooleanType), table.Text: parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
+	table.Real:    parquet.Encoded(parquet.Leaf(parquet.DoubleType), &parquet.RLEDictionary),
+	table.Integer: parquet.Encoded(parquet.Int(64), &parquet.RLEDictionary),
+	table.Text:    parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
+	table.Boolean: parquet.Leaf(parquet.BooleanType),
 }
 
 func parquetFile(csvFile string) string { return strings.TrimSuffix(csvFile, ".csv") + ".parquet" }
@@ -34,28 +34,72 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
-func writeParquet(w io.Writer, columns []table.Column, rows Rows) error {
+// A parquetWriter takes a table row by row: set every column, and then call endRow.
+type parquetWriter struct {
+	out   *parquet.Writer
+	batch [][batchRows]parquet.Value // by column
+	rows  uint
+}
+
+func newParquetWriter(w io.Writer, columns []table.Column) *parquetWriter {
 	root := orderedGroup{Group: parquet.Group{}}
 	for _, c := range columns {
 		root.Group[c.Name] = parquet.Optional(parquetTypes[c.Kind])
 		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()...)
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroupRows))
-	batch := []parquet.Row{make(parquet.Row, len(columns))}
-	err := rows(func(cells []Cell) error {
-		for i, cell := range cells {
-			batch[0][i] = cell.parquet().Level(0, 1, i)
-			if cell.kind == "" {
-				batch[0][i] = parquet.NullValue().Level(0, 0, i)
+	return &parquetWriter{
+		out:   parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Zstd), parquet.DictionaryMaxBytes(dictionaryBytes)),
+		batch: make([][batchRows]parquet.Value, len(columns)),
+	}
+}
+
+// cell returns the place of a column's value in the present row.
+func (p *parquetWriter) cell(column int) *parquet.Value { return &p.batch[column][p.rows%batchRows] }
+
+func (p *parquetWriter) endRow() error {
+	if p.rows++; p.rows%batchRows > 0 {
+		return nil
+	}
+	if err := p.writeBatch(batchRows); err != nil || p.rows%rowGroupRows > 0 {
+		return err
+	}
+	return p.out.Flush()
+}
+
+func (p *parquetWriter) writeBatch(rows uint) error {
+	for c, column := range p.out.ColumnWriters() {
+		values := p.batch[c][:rows]
+		for i := range values {
+			if !values[i].IsNull() {
+				values[i].SetDefinitionLevel(1)
 			}
 		}
-		_, err := out.WriteRows(batch)
+		if _, err := column.WriteRowValues(values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *parquetWriter) close() error {
+	if err := p.writeBatch(p.rows % batchRows); err != nil {
 		return err
+	}
+	return p.out.Close()
+}
+
+func writeParquet(w io.Writer, columns []table.Column, rows Rows) error {
+	out := newParquetWriter(w, columns)
+	err := rows(func(cells []Cell) error {
+		for i, cell := range cells {
+			*out.cell(i) = cell.parquet()
+		}
+		return out.endRow()
 	})
 	if err != nil {
 		return err
 	}
-	return out.Close()
+	return out.close()
 }
 
 func (c Cell) parquet() parquet.Value {
@@ -66,9 +110,10 @@ func (c Cell) parquet() parquet.Value {
 		return parquet.Int64Value(c.whole)
 	case table.Boolean:
 		return parquet.BooleanValue(c.whole != 0)
-	default:
+	case table.Text:
 		return parquet.ByteArrayValue([]byte(c.text))
 	}
+	return parquet.NullValue()
 }
 
 func cellOf(v parquet.Value) Cell {
@@ -83,143 +128,4 @@ func cellOf(v parquet.Value) Cell {
 		return Bool(v.Boolean())
 	}
 	return Text(v.String())
-}
-
-// Pack turns a table that has finished growing into Parquet. Only CSV can be cut back to a checkpoint,
-// so the table becomes the same CSV again if it is to grow further.
-func (f *Folder) Pack(csvFile string) error {
-	file, err := os.Open(f.Path(csvFile))
-	if err != nil {
-		return err
-	}
-	err = f.Write(parquetFile(csvFile), func(w io.Writer) error { return pack(w, csv.NewReader(file)) })
-	if err := errors.Join(err, file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return os.Remove(file.Name())
-}
-
-func pack(w io.Writer, in *csv.Reader) error {
-	names, err := in.Read()
-	if err != nil {
-		return err
-	}
-	in.ReuseRecord = true
-	texts, err := in.Read()
-	columns, cells := make([]table.Column, len(names)), make([]Cell, len(names))
-	for i, name := range names {
-		// A real number always has a point or an exponent, and a whole one is never missing.
-		switch columns[i].Name = name; {
-		case name == "group":
-			columns[i].Kind = table.Text
-		case name == "step" || name == "id" || (err == nil && texts[i] != "" && !strings.ContainsAny(texts[i], ".e")):
-			columns[i].Kind = table.Integer
-		default:
-			columns[i].Kind = table.Real
-		}
-	}
-	return writeParquet(w, columns, func(add func([]Cell) error) error {
-		for ; err == nil; texts, err = in.Read() {
-			for i, text := range texts {
-				if cells[i], err = parseCell(columns[i].Kind, text); err != nil {
-					return err
-				}
-			}
-			if err := add(cells); err != nil {
-				return err
-			}
-		}
-		return ignoreEOF(err)
-	})
-}
-
-func parseCell(kind table.Kind, text string) (Cell, error) {
-	switch {
-	case kind == table.Text:
-		return Text(strings.TrimPrefix(text, "'")), nil // a group's name has no apostrophe of its own
-	case kind == table.Integer:
-		n, err := strconv.ParseInt(text, 10, 64)
-		return Int(n), err
-	case text == "":
-		return Cell{}, nil
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	return Number(kind, x), err
-}
-
-func ignoreEOF(err error) error {
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-// OpenGrowing reads one of a run's growing files as it was written, even if it has since been packed.
-func OpenGrowing(dir, name string) (io.ReadCloser, error) {
-	plain, err := os.Open(filepath.Join(dir, name))
-	if !errors.Is(err, fs.ErrNotExist) {
-		return plain, err
-	}
-	packed, missing := os.Open(filepath.Join(dir, parquetFile(name)))
-	if missing != nil {
-		return nil, err
-	}
-	r, w := io.Pipe()
-	go func() { w.CloseWithError(errors.Join(unpack(w, packed), packed.Close())) }()
-	return r, nil
-}
-
-func unpack(w io.Writer, file *os.File) error {
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	packed, err := parquet.OpenFile(file, info.Size())
-	if err != nil {
-		return fmt.Errorf("%s is damaged: %w", file.Name(), err)
-	}
-	var columns []table.Column
-	for _, field := range packed.Schema().Fields() {
-		columns = append(columns, table.Column{Name: field.Name()})
-	}
-	in := parquet.NewReader(packed)
-	defer in.Close()
-	return writeCSV(w, columns, func(add func([]Cell) error) error {
-		var cells []Cell
-		for rows := make([]parquet.Row, 256); ; {
-			n, end := in.ReadRows(rows)
-			for _, row := range rows[:n] {
-				cells = cells[:0]
-				for _, v := range row {
-					cells = append(cells, cellOf(v))
-				}
-				if err := add(cells); err != nil {
-					return err
-				}
-			}
-			if end != nil {
-				return ignoreEOF(end)
-			}
-		}
-	})
-}
-
-// unpackInPlace makes a packed table CSV again.
-func (f *Folder) unpackInPlace(name string) error {
-	if _, err := os.Stat(f.Path(parquetFile(name))); err != nil {
-		return nil //nolint:nilerr // it is not packed
-	}
-	err := f.Write(name, func(w io.Writer) error {
-		in, err := OpenGrowing(f.Dir, name)
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		_, err = io.Copy(w, in)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return os.Remove(f.Path(parquetFile(name)))
 }
