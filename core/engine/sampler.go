@@ -33,6 +33,7 @@ type sampler struct {
 	files      []growing // the records, the periodic analyses, and then any scenes
 	sceneEvery int64
 
+	groups []record.Row // the cell of each group's name
 	row    record.Row
 	slots  []agent.Slot
 	values []float64
@@ -69,6 +70,9 @@ func (r *Run) plan() []growing {
 
 func (r *Run) newSampler() (*sampler, error) {
 	s := &sampler{w: r.World}
+	for _, g := range r.World.Groups {
+		s.groups = append(s.groups, record.Row{}.Text(g.Name))
+	}
 	for _, g := range r.plan() {
 		var keep int64
 		if r.restored != nil {
@@ -136,6 +140,8 @@ func (s *sampler) agents(rec scenario.Record, out growing) error {
 		s.values = make([]float64, need)
 	}
 	s.slots = s.w.Agents(s.slots, rec.Group)
+	row := s.row[:0].Int(s.w.Now)
+	step := len(row) // the first cell stays from row to row
 	for start := 0; start < len(s.slots); start += rowsAtOnce {
 		slots := s.slots[start:min(start+rowsAtOnce, len(s.slots))]
 		for c, m := range rec.Measures {
@@ -144,15 +150,16 @@ func (s *sampler) agents(rec scenario.Record, out growing) error {
 			}
 		}
 		for i, slot := range slots {
-			s.row = s.row[:0].Int(s.w.Now).Int(int64(s.w.Roster.ID(slot))).Text(s.w.Groups[s.w.Roster.Group(slot)].Name)
+			row = append(row[:step].Int(int64(s.w.Roster.ID(slot))), s.groups[s.w.Roster.Group(slot)]...)
 			for c := range rec.Measures {
-				s.row = s.row.Real(s.values[c*rowsAtOnce+i])
+				row = row.Real(s.values[c*rowsAtOnce+i])
 			}
-			if err := out.Line(s.row.End()); err != nil {
+			if err := out.Line(row.End()); err != nil {
 				return err
 			}
 		}
 	}
+	s.row = row
 	return nil
 }
 
