@@ -5,15 +5,10 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io"
-	"os"
-	"runtime"
-	"runtime/debug"
-	"sync"
 	"time"
 
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/sdk/param"
-	"github.com/biotope/biotope/sdk/vec"
 )
 
 // Status is how far a run has got.
@@ -78,6 +73,7 @@ type Program struct {
 	Version string `json:"version,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Hash    string `json:"sha256,omitempty"`
+	BuildID string `json:"build_id,omitempty"` // the runner's, in place of Hash
 }
 
 // Begin records that this process starts work on a resolved scenario: in the manifest, and then in
@@ -87,11 +83,10 @@ func (f *Folder) Begin(m *Manifest, tree param.Value, uses []scenario.Use, worke
 	f.Parquet = tree.Get("output", "format").Text == "parquet"
 	m.Status, m.Error, m.Seed, m.Scenario, m.ScenarioHash = Running, "", tree.Get("seed").Int, tree, Hash(text)
 	l := Launch{
-		Runner: Program{Name: "runner", Version: Version(), Hash: runnerHash()},
-		CPU:    CPU(), Workers: workers, FromStep: m.Step, ScenarioHash: m.ScenarioHash, Started: time.Now(),
+		Runner: runner(), CPU: CPU(), Workers: workers, FromStep: m.Step, ScenarioHash: m.ScenarioHash, Started: time.Now(),
 	}
 	for _, u := range uses {
-		l.Plugins = append(l.Plugins, Program{u.Plugin.Name, u.Plugin.Version, u.Plugin.Program, u.Plugin.Hash})
+		l.Plugins = append(l.Plugins, Program{Name: u.Plugin.Name, Version: u.Plugin.Version, Path: u.Plugin.Program, Hash: u.Plugin.Hash})
 	}
 	m.Launches = append(m.Launches, l)
 	if err := f.WriteManifest(m); err != nil {
@@ -115,37 +110,6 @@ func (f *Folder) End(m *Manifest, status Status, cause error) error {
 	}
 	return f.WriteManifest(m)
 }
-
-// Version returns the version of this module in the running program.
-func Version() string {
-	const module = "github.com/biotope/biotope"
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(build.Deps, &build.Main) {
-			if m.Path == module {
-				return m.Version
-			}
-		}
-	}
-	return "(devel)"
-}
-
-// CPU names the platform, and the kernels in use.
-func CPU() string { return runtime.GOOS + "/" + runtime.GOARCH + " " + vec.InUse().String() }
-
-// runnerHash is empty if the program cannot read itself.
-var runnerHash = sync.OnceValue(func() string {
-	path, _ := os.Executable()
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(sum.Sum(nil))
-})
 
 // Hash returns the SHA-256 of some data, in hexadecimal.
 func Hash(data []byte) string {

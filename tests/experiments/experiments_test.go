@@ -232,7 +232,7 @@ func TestANewerRunnerResumesUnlessAPluginsStateHasChanged(t *testing.T) {
 	r.exits(0, "resume", dir, "--steps", "9")
 	m, err := record.ReadManifest(dir)
 	must(t, err)
-	if last := m.Launches[len(m.Launches)-1]; last.FromStep != 5 || last.Plugins[0].Version != "2.0" || m.Launches[0].Plugins[0].Version != "" || last.Runner.Hash == "" {
+	if last := m.Launches[len(m.Launches)-1]; last.FromStep != 5 || last.Plugins[0].Version != "2.0" || m.Launches[0].Plugins[0].Version != "" || last.Runner.BuildID == "" {
 		t.Errorf("the launches are %+v", m.Launches)
 	}
 	if contents(t, dir, "tables/measures.csv") != contents(t, newRunner(t).run(0, "steps = 9"), "tables/measures.csv") {
