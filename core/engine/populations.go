@@ -2,9 +2,11 @@ package engine
 
 import (
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/biotope/biotope/core/population"
+	"github.com/biotope/biotope/core/world"
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 )
@@ -61,14 +63,29 @@ func (r *Run) best(g agent.Group, results []sdk.NamedResult) agent.Slot {
 func (r *Run) save(g agent.Group, suffix string, slots []agent.Slot) error {
 	kind := r.World.Kind(g)
 	header := population.Header{Group: kind.Group, Brain: kind.Brain, Senses: kind.Senses, NextID: r.World.Roster.NextID()}
-	return r.folder.Write("population/"+kind.Group+suffix+".json", func(w io.Writer) error {
-		return population.Write(w, header, func(yield func(population.Agent, error) bool) {
-			for _, s := range slots {
-				subject, err := r.World.Subject(s)
-				if !yield(population.Agent{ID: subject.ID, Genome: subject.Genome}, err) {
+	return r.folder.WriteBulk("population/"+kind.Group+suffix+".json", func(w io.Writer) error {
+		return population.Write(w, header, r.encoded(r.World.Brain(g), slots))
+	})
+}
+
+// encoded yields the saved form of some of a brain's agents.
+func (r *Run) encoded(brain *world.Part, slots []agent.Slot) iter.Seq2[population.Agent, error] {
+	const genomesAtOnce = 16 // each may take megabytes
+	return func(yield func(population.Agent, error) bool) {
+		for batch := range slices.Chunk(slots, genomesAtOnce) {
+			agents := make([]population.Agent, len(batch))
+			err := r.World.Call(brain, func() error {
+				genomes, err := brain.Genetic.Encode(batch)
+				for i := 0; err == nil && i < len(batch); i++ {
+					agents[i] = population.Agent{ID: r.World.Roster.ID(batch[i]), Genome: genomes[i]}
+				}
+				return err
+			})
+			for _, a := range agents {
+				if !yield(a, err) {
 					return
 				}
 			}
-		})
-	})
+		}
+	}
 }

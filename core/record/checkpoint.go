@@ -43,7 +43,7 @@ type Checkpoint struct {
 // WriteCheckpoint saves a world, and then drops all older checkpoints but one.
 func (f *Folder) WriteCheckpoint(w *world.World, streams map[string]int64) error {
 	name := fmt.Sprintf("%016d%s", w.Now, checkpointSuffix)
-	err := f.Write(checkpointDir+"/"+name, func(file io.Writer) error {
+	err := f.WriteBulk(checkpointDir+"/"+name, func(file io.Writer) error {
 		sum := crc32.New(castagnoli)
 		out := bufio.NewWriter(io.MultiWriter(file, sum))
 		_, _ = out.Write(binary.LittleEndian.AppendUint32([]byte(checkpointMagic), checkpointFormat)) // Flush reports it
