@@ -16,6 +16,15 @@ Floats = NDArray[np.float32]
 UNBOUNDED = float(np.finfo(np.float32).max)
 
 
+def _constant(n: int) -> NDArray[np.uint64]:
+    """NumPy would make a scalar into such an array at every use, which takes longer than a small batch's arithmetic."""
+    return np.array(n, np.uint64)
+
+
+_ONE, _GAMMA, _LAST_SHIFT, _SPARE_BITS = map(_constant, (1, 0x9E3779B97F4A7C15, 31, 64 - 53))
+_MIXES = (_constant(30), _constant(0xBF58476D1CE4E5B9)), (_constant(27), _constant(0x94D049BB133111EB))
+
+
 @dataclass(frozen=True)
 class Port:
     """A named part of an agent's row of observations or actions. Ports lie end to end in a row."""
@@ -129,8 +138,8 @@ class Batch(Tick):
         draws = np.arange(self._drawn, self._drawn + math.prod(shape), dtype=np.uint64)
         self._drawn += len(draws)
         keys = derive(np.array([self.key], np.uint64), self.roster.ids[self.slots])
-        bits = derive(keys[:, None], draws) >> np.uint64(11)
-        return np.ldexp(bits.astype(np.float64), -53).reshape(len(self), *shape)
+        bits = derive(keys[:, None], draws) >> _SPARE_BITS
+        return (bits.astype(np.float64) * 2.0**-53).reshape(len(self), *shape)
 
     def normal(self, *shape: int) -> NDArray[np.float64]:
         """Fresh standard normal numbers, by Box and Muller's method: an array of this shape for each member."""
@@ -141,7 +150,9 @@ class Batch(Tick):
 
 def derive(key: NDArray[np.uint64], n: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Derive a key for each number, as Go's rng.Key.With does: the nth output of SplitMix64."""
-    z: NDArray[np.uint64] = key + (n + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return z ^ z >> np.uint64(31)
+    z: NDArray[np.uint64] = key + (n + _ONE) * _GAMMA
+    for shift, factor in _MIXES:
+        z ^= z >> shift
+        z *= factor
+    z ^= z >> _LAST_SHIFT
+    return z
