@@ -36,8 +36,8 @@ func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 // A parquetWriter takes a table row by row: set every column, and then call endRow.
 type parquetWriter struct {
-	out   *parquet.Writer
-	batch [][batchRows]parquet.Value // by column
+	out   *parquet.GenericWriter[any] // the schema is known only at run time
+	batch [][batchRows]parquet.Value  // by column
 	rows  uint
 }
 
@@ -48,7 +48,7 @@ func newParquetWriter(w io.Writer, columns []table.Column) *parquetWriter {
 		root.fields = append(root.fields, parquet.Group{c.Name: root.Group[c.Name]}.Fields()...)
 	}
 	return &parquetWriter{
-		out:   parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Zstd), parquet.DictionaryMaxBytes(dictionaryBytes)),
+		out:   parquet.NewGenericWriter[any](w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Zstd), parquet.DictionaryMaxBytes(dictionaryBytes)),
 		batch: make([][batchRows]parquet.Value, len(columns)),
 	}
 }
