@@ -77,18 +77,36 @@ func Gaussian(dst []float32, axes [][]float32, at []float32, sigma float32) {
 	if dst = dst[n:]; len(dst) == 0 {
 		return
 	}
-	clear(dst)
-	for d, axis := range axes {
-		centre := at[d]
-		for i, p := range axis[n:][:len(dst)] {
-			dst[i] += float32((centre - p) * (centre - p))
-		}
-	}
+	squareDistances(dst, axes, at, n)
 	for i, square := range dst {
 		if t := float32(square * scale); t < gaussianFloor {
 			dst[i] = 0
 		} else {
 			dst[i] = exp2(t)
+		}
+	}
+}
+
+// squareDistances sets dst[i] = |pⱼ − at|², for j = from + i.
+func squareDistances(dst []float32, axes [][]float32, at []float32, from int) {
+	axis := func(d int) (float32, []float32) { return at[d], axes[d][from:][:len(dst)] }
+	square := func(gap float32) float32 { return float32(gap * gap) }
+	x, xs := axis(0)
+	switch len(axes) {
+	case 1:
+		for i := range dst {
+			dst[i] = square(x - xs[i])
+		}
+	case 2:
+		y, ys := axis(1)
+		for i := range dst {
+			dst[i] = square(x-xs[i]) + square(y-ys[i])
+		}
+	default:
+		y, ys := axis(1)
+		z, zs := axis(2)
+		for i := range dst {
+			dst[i] = square(x-xs[i]) + square(y-ys[i]) + square(z-zs[i])
 		}
 	}
 }

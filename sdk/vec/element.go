@@ -12,8 +12,17 @@ func Pull(x, w []float32, rate, target float32) {
 		pullBlocks(&x[0], &w[0], rate, target, n)
 	}
 	x = x[n:]
-	for i, weight := range w[n:][:len(x)] {
-		x[i] += float32(float32(rate*weight) * (target - x[i]))
+	w = w[n:][:len(x)]
+	pull := func(i int) { x[i] += float32(float32(rate*w[i]) * (target - x[i])) }
+	i := 0
+	for ; i < len(x)-3; i += 4 {
+		pull(i)
+		pull(i + 1)
+		pull(i + 2)
+		pull(i + 3)
+	}
+	for ; i < len(x); i++ {
+		pull(i)
 	}
 }
 

@@ -101,32 +101,50 @@ func (p *product) addBlocks(n int, beta float32, list []int32) {
 	}
 }
 
-// addPlain does the work of add for row i, from a column on, four terms at a time.
+// addPlain does the work of add for row i, from a column on. A pass over the row takes four terms.
+// The first takes those that are left over, and beta.
 func (p *product) addPlain(i, from int, beta float32, list []int32) {
 	sums := p.c.Row(i)[from:]
 	if beta == 0 {
 		clear(sums)
-	} else if beta != 1 {
-		for j := range sums {
-			sums[j] *= beta
-		}
+		beta = 1
 	}
 	term := func(k int32) (float32, []float32) {
 		return p.a[i*p.aRow+int(k)*p.aStep], p.b.Data[int(k)*p.b.Stride+from:][:len(sums)]
 	}
-	for ; len(list) >= 4; list = list[4:] {
+	switch len(list) % 4 {
+	case 0:
+		if beta != 1 {
+			for j := range sums {
+				sums[j] *= beta
+			}
+		}
+	case 1:
+		x0, w0 := term(list[0])
+		for j, sum := range sums {
+			sums[j] = float32(beta*sum) + float32(x0*w0[j])
+		}
+	case 2:
+		x0, w0 := term(list[0])
+		x1, w1 := term(list[1])
+		for j, sum := range sums {
+			sums[j] = float32(beta*sum) + float32(x0*w0[j]) + float32(x1*w1[j])
+		}
+	case 3:
+		x0, w0 := term(list[0])
+		x1, w1 := term(list[1])
+		x2, w2 := term(list[2])
+		for j, sum := range sums {
+			sums[j] = float32(beta*sum) + float32(x0*w0[j]) + float32(x1*w1[j]) + float32(x2*w2[j])
+		}
+	}
+	for list = list[len(list)%4:]; len(list) >= 4; list = list[4:] {
 		x0, w0 := term(list[0])
 		x1, w1 := term(list[1])
 		x2, w2 := term(list[2])
 		x3, w3 := term(list[3])
 		for j, sum := range sums {
 			sums[j] = sum + float32(x0*w0[j]) + float32(x1*w1[j]) + float32(x2*w2[j]) + float32(x3*w3[j])
-		}
-	}
-	for _, k := range list {
-		x, w := term(k)
-		for j := range sums {
-			sums[j] += float32(x * w[j])
 		}
 	}
 }

@@ -1,5 +1,10 @@
 package vec
 
+import (
+	"math"
+	"slices"
+)
+
 // Rectify sets dst[i] = max(0, x[i]·gain[i]), and returns the greatest of them, or 0. NaN gives 0.
 // dst may be x.
 func Rectify(dst, x, gain []float32) float32 {
@@ -10,16 +15,19 @@ func Rectify(dst, x, gain []float32) float32 {
 	if n > 0 {
 		best = rectifyBlocks(&dst[0], &x[0], &gain[0], n)
 	}
-	for i := n; i < len(x); i++ {
-		v := float32(x[i] * gain[i])
-		if !(v > 0) {
+	// Bits are compared without a branch. Those of NaN and of all below +0 lie above those of +Inf.
+	const infinity = 0x7f800000
+	greatest := math.Float32bits(best)
+	x = x[n:]
+	dst, gain = dst[n:][:len(x)], gain[n:][:len(x)]
+	for i := range x {
+		v := math.Float32bits(x[i] * gain[i])
+		if v > infinity {
 			v = 0
 		}
-		if dst[i] = v; v > best {
-			best = v
-		}
+		dst[i], greatest = math.Float32frombits(v), max(greatest, v)
 	}
-	return best
+	return math.Float32frombits(greatest)
 }
 
 // AtLeast sets bit i%64 of bits[i/64] if x[i] ≥ floor, and clears every other bit.
@@ -30,12 +38,16 @@ func AtLeast(bits []uint64, x []float32, floor float32) {
 	if n > 0 {
 		atLeastBlocks(&bits[0], &x[0], floor, n)
 	}
-	for i := uint(n); i < uint(len(x)); i++ {
-		var hit uint64
-		if x[i] >= floor {
-			hit = 1
+	for ; n < len(x); n = n&^63 + 64 {
+		var word uint64
+		for _, v := range slices.Backward(x[n:min(n&^63+64, len(x))]) {
+			var hit uint64
+			if v >= floor {
+				hit = 1
+			}
+			word = 2*word + hit
 		}
-		bits[i/64] |= hit << (i % 64)
+		bits[n/64] |= word << (n % 64)
 	}
 }
 
