@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/biotope/biotope/plugins/internal/speech"
 	"github.com/biotope/biotope/plugins/internal/tract"
@@ -34,6 +35,7 @@ type Brain struct {
 	workers *work.Pool
 	benches []*bench // by worker
 	waiting []*speaker
+	taken   atomic.Int64 // of those waiting
 	drain   func(worker, from, to int)
 }
 
@@ -51,9 +53,10 @@ func New(s sdk.Setup, p Params) (*Brain, error) {
 	if !b.connect(s.Stages) {
 		return nil, errors.New("neural-maps needs the stages wake, babble, speak and hear, with the ports that vocal-population gives them")
 	}
-	b.drain = func(worker, from, to int) {
-		for _, a := range b.waiting[from:to] {
-			a.drain(b.bench(worker))
+	// Queues are few and uneven, so workers take them one by one, and finish close together.
+	b.drain = func(worker, _, _ int) {
+		for i := b.taken.Add(1); i <= int64(len(b.waiting)); i = b.taken.Add(1) {
+			b.waiting[i-1].drain(b.bench(worker))
 		}
 	}
 	return b, nil
@@ -116,22 +119,25 @@ func (b *Brain) Think(batch sdk.Batch, observations, actions sdk.Rows) error {
 	for i, s := range batch.All() {
 		switch a := b.speakers[s]; b.stages[batch.Stage] {
 		case speech.StageWake:
-			a.wake(observations.Row(i), b.bench(0))
+			a.waking = observations.Row(i)
+			a.backlog++
 			b.pickTargets(a, batch.Rand(s), actions.Row(i))
 		case speech.StageBabble:
 			a.babbling = observations.Row(i)
+			a.backlog++
 		case speech.StageSpeak:
 			b.attend(a)
 			b.pickTargets(a, batch.Rand(s), actions.Row(i))
 		case speech.StageHear:
-			if a.queue = append(a.queue, observations.Row(i)...); len(a.queue) >= longestQueue*observations.Width {
+			if a.enqueue(observations.Row(i)); len(a.queue) >= longestQueue*observations.Width {
 				b.attend(a)
 			}
 		default:
 			clear(actions.Row(i))
 		}
 	}
-	if b.stages[batch.Stage] == speech.StageBabble {
+	// These observations are not copied, and so cannot wait.
+	if stage := b.stages[batch.Stage]; stage == speech.StageWake || stage == speech.StageBabble {
 		b.catchUp()
 	}
 	return nil
@@ -150,7 +156,7 @@ func (b *Brain) pickTargets(a *speaker, r rng.Stream, targets []float32) {
 // attend empties an agent's queue. Any other workers meanwhile empty those of the others.
 func (b *Brain) attend(a *speaker) {
 	switch {
-	case a.backlog() == 0:
+	case a.backlog == 0:
 	case b.workers.Size() == 1:
 		a.drain(b.bench(0))
 	default:
@@ -162,12 +168,13 @@ func (b *Brain) attend(a *speaker) {
 func (b *Brain) catchUp() {
 	b.waiting = b.waiting[:0]
 	for s := range b.speakers {
-		if a := b.living(agent.Slot(s)); a != nil && a.backlog() > 0 {
+		if a := b.living(agent.Slot(s)); a != nil && a.backlog > 0 {
 			b.waiting = append(b.waiting, a)
 		}
 	}
-	slices.SortFunc(b.waiting, func(x, y *speaker) int { return cmp.Compare(y.backlog(), x.backlog()) })
-	b.workers.Split(len(b.waiting), 1, b.drain)
+	slices.SortFunc(b.waiting, func(x, y *speaker) int { return cmp.Compare(y.backlog, x.backlog) })
+	b.taken.Store(0)
+	b.workers.Split(min(len(b.waiting), b.workers.Size()), 1, b.drain)
 }
 
 func (b *Brain) bench(worker int) *bench {

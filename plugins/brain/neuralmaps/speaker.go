@@ -33,7 +33,9 @@ type speaker struct {
 	diary   diary
 	heard   int // vocalisations
 
+	waking          []float32 // first sounds that wait
 	babbling, queue []float32 // vocalisations that wait, end to end
+	backlog         int       // a rough measure of the work that waits; 0 if there is none
 }
 
 // newSpeaker returns blank maps. They take over the memory of old, which may be nil.
@@ -62,6 +64,8 @@ func filled(n int, value float32) []float32 {
 
 // wake tunes each perceptual neuron to one of the sounds.
 func (a *speaker) wake(sounds []float32, b *bench) {
+	// The weights are zero already, but fresh memory that is read before it is written faults twice.
+	clear(a.link.weights.Data)
 	a.ear.units = len(a.unit)
 	for i := range a.unit {
 		a.unit[i], a.ear.axes[0][i], a.ear.axes[1][i], a.ear.size[i] = int32(i), sounds[2*i], sounds[2*i+1], 1
@@ -69,10 +73,19 @@ func (a *speaker) wake(sounds []float32, b *bench) {
 	a.tidy(b)
 }
 
-func (a *speaker) backlog() int { return len(a.babbling) + len(a.queue) }
+// enqueue has a vocalisation wait. One's own is twice the work, as it is also learnt from.
+func (a *speaker) enqueue(vocalisation []float32) {
+	a.queue = append(a.queue, vocalisation...)
+	if a.backlog++; vocalisation[speech.Source] == speech.Own {
+		a.backlog++
+	}
+}
 
-// drain goes through the vocalisations that wait.
+// drain goes through all that waits.
 func (a *speaker) drain(b *bench) {
+	if a.waking != nil {
+		a.wake(a.waking, b)
+	}
 	width := (b.mix.Rows - 1) * b.samples.Width
 	for vocalisation := range slices.Chunk(a.babbling, width) {
 		if b.lay(vocalisation, 0); len(b.keys) > 0 {
@@ -85,7 +98,7 @@ func (a *speaker) drain(b *bench) {
 			a.hear(b, vocalisation[speech.Source] == speech.Own)
 		}
 	}
-	a.babbling, a.queue = nil, a.queue[:0]
+	a.waking, a.babbling, a.queue, a.backlog = nil, nil, a.queue[:0], 0
 }
 
 // hear is all that one vocalisation does to an agent.

@@ -56,8 +56,19 @@ func (w *World) Stages() []sdk.Stage {
 
 // Observe implements sdk.Observer.
 func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
+	if b.Stage == hear || len(b.Slots) < 2 {
+		w.observe(b, observations, 0, len(b.Slots))
+	} else { // a newborn is given thousands of sounds
+		w.workers.Split(len(b.Slots), 1, func(_, from, to int) { w.observe(b, observations, from, to) })
+	}
+	return nil
+}
+
+// observe fills the rows from one up to another.
+func (w *World) observe(b sdk.Batch, observations sdk.Rows, from, to int) {
+	b.Slots = b.Slots[from:to]
 	for i, s := range b.All() {
-		switch row := observations.Row(i); b.Stage {
+		switch row := observations.Row(from + i); b.Stage {
 		case wake:
 			for r := b.Rand(s); len(row) > 0; row = row[2:] {
 				tract.Write(row[:2], w.tract.Sound(tract.Random(&r)))
@@ -72,7 +83,6 @@ func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
 			}
 		}
 	}
-	return nil
 }
 
 // overhear leaves of a vocalisation what a listener gets: the sound alone.

@@ -10,6 +10,7 @@ import (
 	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
+	"github.com/biotope/biotope/sdk/work"
 )
 
 type body struct {
@@ -21,11 +22,12 @@ type body struct {
 // A World is one or more islands of speakers. A step is one vocalisation.
 type World struct {
 	Params
-	tract  tract.Tract
-	roster *agent.Roster
-	bodies *agent.Column[body]
-	planes []*space.Plane // by island
-	totals struct{ Hearings, Migrations int64 }
+	tract   tract.Tract
+	roster  *agent.Roster
+	workers *work.Pool
+	bodies  *agent.Column[body]
+	planes  []*space.Plane // by island
+	totals  struct{ Hearings, Migrations int64 }
 
 	// These last for a step at most.
 	members  []agent.Slot
@@ -53,7 +55,7 @@ func New(s sdk.Setup, p Params) (*World, error) {
 	if p.Islands > max(s.Founders(), 1) {
 		return nil, param.Invalid("islands", "%d islands need an agent each, but there are only %d", p.Islands, s.Founders())
 	}
-	w := &World{Params: p, tract: tract.DeBoer{}, roster: s.Roster, bodies: agent.NewColumn[body](s.Roster)}
+	w := &World{Params: p, tract: tract.DeBoer{}, roster: s.Roster, workers: s.Workers, bodies: agent.NewColumn[body](s.Roster)}
 	if p.Tract == "linear" {
 		r := s.Key.Named("tract").Stream()
 		w.tract = tract.NewLinear(&r)
