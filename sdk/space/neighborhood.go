@@ -9,9 +9,11 @@ type Neighborhood struct {
 	radius  int
 	diamond bool
 	// Cells that lie alike with regard to the rims have their neighbours at the same offsets.
-	kinds   []uint8  // by cell; nil if the radius is above mostTabulated
-	offsets [][]Cell // by kind
+	kinds   []uint8   // by cell; nil if the radius is above mostTabulated
+	offsets [][]Cell  // by kind
+	strips  [][]strip // the same offsets, packed
 	scratch []Cell
+	packed  []strip // scratch too
 }
 
 // mostTabulated is the greatest radius whose (2·radius + 1)² kinds of cell fit in a byte.
@@ -32,7 +34,7 @@ func (g *Grid) neighborhood(radius int, diamond bool) *Neighborhood {
 	// On each axis, all cells at least a radius from both ends are of the one kind, radius.
 	kind := func(i, length int) int { return min(i, max(radius, i-length+2*radius+1)) }
 	side := 2*radius + 1
-	n.kinds, n.offsets = make([]uint8, g.Cells()), make([][]Cell, side*side)
+	n.kinds, n.offsets, n.strips = make([]uint8, g.Cells()), make([][]Cell, side*side), make([][]strip, side*side)
 	for y := range g.height {
 		row := n.kinds[y*g.width:][:g.width]
 		if y > 0 && kind(y, g.height) == kind(y-1, g.height) {
@@ -43,6 +45,7 @@ func (g *Grid) neighborhood(radius int, diamond bool) *Neighborhood {
 			k := kind(y, g.height)*side + kind(x, g.width)
 			if row[x] = uint8(k); n.offsets[k] == nil {
 				n.offsets[k] = n.list(make([]Cell, 0, side*side), Cell(y*g.width+x))
+				n.strips[k] = appendStrips(make([]strip, 0, side), n.offsets[k])
 			}
 		}
 	}
@@ -71,6 +74,15 @@ func (n *Neighborhood) offsetsAt(c Cell) []Cell {
 	}
 	n.scratch = n.list(n.scratch[:0], c)
 	return n.scratch
+}
+
+// stripsAt is offsetsAt, packed.
+func (n *Neighborhood) stripsAt(c Cell) []strip {
+	if n.kinds != nil {
+		return n.strips[n.kinds[c]]
+	}
+	n.packed = appendStrips(n.packed[:0], n.offsetsAt(c))
+	return n.packed
 }
 
 // list appends the offsets of a cell's neighbours.

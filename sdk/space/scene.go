@@ -60,7 +60,12 @@ func PaintLayer[T Number](g *Grid, label string, least, greatest float64, l Laye
 
 // PaintGroups pictures each cell in the colour of its holder's group.
 func (g *SingleGrid) PaintGroups() *figure.Cells {
-	cells := g.Paint("", 0, 0, func(c Cell) float64 { return float64(g.groups[c]) })
+	cells := g.Paint("", 0, 0, func(c Cell) float64 {
+		if s := g.At(c); s != agent.None {
+			return float64(g.roster.Group(s)) + 1
+		}
+		return 0
+	})
 	cells.Scale = figure.Categorical
 	return cells
 }

@@ -17,10 +17,10 @@ var errDamaged = errors.New("a saved space is damaged, or has another size than 
 type SingleGrid struct {
 	*Grid
 	roster  *agent.Roster
-	cells   []Cell        // by slot
-	holders []int32       // by cell: a slot, or the complement of the cell's index in empty
-	groups  []agent.Group // by cell: the holder's group plus 1, or 0
+	cells   []Cell  // by slot
+	holders []int32 // by cell: a slot, or the complement of the cell's index in empty
 	empty   []Cell
+	held    []cellSet // by group plus 1, and so for agent.All first; nil until a member is placed
 }
 
 // NewSingleGrid returns an empty grid for a roster's agents.
@@ -30,7 +30,7 @@ func NewSingleGrid(roster *agent.Roster, width, height int, edges Edges) (*Singl
 		return nil, err
 	}
 	n := grid.Cells()
-	g := &SingleGrid{Grid: grid, roster: roster, holders: make([]int32, n), groups: make([]agent.Group, n), empty: make([]Cell, n)}
+	g := &SingleGrid{Grid: grid, roster: roster, holders: make([]int32, n), empty: make([]Cell, n), held: []cellSet{newCellSet(grid)}}
 	for c := range n {
 		g.holders[c], g.empty[c] = ^int32(c), Cell(c)
 	}
@@ -88,10 +88,25 @@ func (g *SingleGrid) Place(s agent.Slot, c Cell) bool {
 		g.empty = g.empty[:last]
 	} else {
 		g.empty[i] = heir
+		g.flip(s, heir)
 	}
-	g.holders[heir], g.groups[heir] = ^i, 0
-	g.holders[c], g.groups[c], g.cells[s] = int32(s), g.roster.Group(s)+1, c
+	g.holders[heir] = ^i
+	g.holders[c], g.cells[s] = int32(s), c
+	g.flip(s, c)
 	return true
+}
+
+// flip notes in held that an agent has entered or left a cell.
+func (g *SingleGrid) flip(s agent.Slot, c Cell) {
+	i := int(g.roster.Group(s)) + 1
+	if i >= len(g.held) {
+		g.held = extend(g.held, i+1, nil)
+	}
+	if g.held[i] == nil {
+		g.held[i] = newCellSet(g.Grid)
+	}
+	g.held[0].flip(c)
+	g.held[i].flip(c)
 }
 
 // Scatter puts each agent in a random empty cell. It is an error if there are too few.
@@ -109,7 +124,8 @@ func (g *SingleGrid) Scatter(slots []agent.Slot, key rng.Key) error {
 // Remove takes an agent off the grid, if it is on it.
 func (g *SingleGrid) Remove(s agent.Slot) {
 	if c := g.Where(s); c != Nowhere {
-		g.holders[c], g.groups[c], g.cells[s] = ^int32(len(g.empty)), 0, Nowhere
+		g.holders[c], g.cells[s] = ^int32(len(g.empty)), Nowhere
+		g.flip(s, c)
 		g.empty = append(g.empty, c)
 	}
 }
@@ -126,23 +142,12 @@ func (g *SingleGrid) Around(c Cell, n *Neighborhood) iter.Seq[agent.Slot] {
 }
 
 // CountAround returns how many agents of a group, or of agent.All, are in the neighbourhood of a cell.
-// It is several times as fast as a loop over Around, as it never branches on what a cell holds.
+// It is several times as fast as a loop over Around, as it counts a row of cells at once.
 func (g *SingleGrid) CountAround(c Cell, n *Neighborhood, group agent.Group) int {
-	offsets, groups, count := n.offsetsAt(c), g.groups, 0
-	for _, d := range offsets {
-		count += one(groups[c+d] == group+1)
+	if int(group)+1 >= len(g.held) {
+		return 0
 	}
-	if group == agent.All { // the empty cells were counted
-		return len(offsets) - count
-	}
-	return count
-}
-
-func one(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
+	return g.held[int(group)+1].count(c, n.stripsAt(c))
 }
 
 // State saves or restores where everyone is.
@@ -157,23 +162,30 @@ func (g *SingleGrid) State(a *state.Archive) {
 // reindex rebuilds what is kept by cell, and reports whether every cell is accounted for once.
 func (g *SingleGrid) reindex() bool {
 	seen, count := make([]bool, g.Cells()), 0
-	claim := func(c Cell, holder int32, group agent.Group) bool {
+	claim := func(c Cell, holder int32) bool {
 		if c < 0 || int(c) >= len(seen) || seen[c] {
 			return false
 		}
-		seen[c], g.holders[c], g.groups[c] = true, holder, group
+		seen[c], g.holders[c] = true, holder
 		count++
 		return true
 	}
+	for _, set := range g.held {
+		clear(set)
+	}
 	for i, c := range g.empty {
-		if !claim(c, ^int32(i), 0) {
+		if !claim(c, ^int32(i)) {
 			return false
 		}
 	}
 	for s, c := range g.cells {
-		if c != Nowhere && (s >= g.roster.Slots() || !claim(c, int32(s), g.roster.Group(agent.Slot(s))+1)) {
+		if c == Nowhere {
+			continue
+		}
+		if s >= g.roster.Slots() || !claim(c, int32(s)) {
 			return false
 		}
+		g.flip(agent.Slot(s), c)
 	}
 	return count == len(seen)
 }
