@@ -1,5 +1,5 @@
 // Package agent has the roster of who is alive, and typed columns of data about them.
-// It imports only sdk/state.
+// It imports only sdk/state and sdk/internal/cache.
 package agent
 
 import (
@@ -55,6 +55,7 @@ type Roster struct {
 type resetter interface {
 	grow(slots int)
 	zero(s Slot)
+	fetch(slots []Slot)
 }
 
 // NewRoster returns an empty roster with the given number of groups.

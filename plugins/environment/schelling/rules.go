@@ -40,7 +40,7 @@ func (t *Town) Enter(b sdk.Batch) error { return t.grid.Scatter(b.Slots, b.Key) 
 
 // Act moves the unhappy. On a full grid they stay.
 func (t *Town) Act(b sdk.Batch, _ sdk.Rows) error {
-	for _, s := range b.All() {
+	for _, s := range b.Fetching(t.grid.Fetch) {
 		happy := t.grid.CountAround(t.grid.Where(s), t.block, b.Roster.Group(s)) >= t.Threshold
 		if *t.happy.At(s) = happy; !happy {
 			r := b.Rand(s)

@@ -93,7 +93,7 @@ func (h *herd) index(s agent.Slot, c space.Cell) {
 // Act gives each animal its turn: it moves, eats, and then starves or may give birth.
 func (w *Pasture) Act(b sdk.Batch, actions sdk.Rows) error {
 	h := [...]*herd{&w.sheep, &w.wolves}[b.Stage]
-	for row, s := range b.All() {
+	for row, s := range b.Fetching(w.fetcher(b, h)) {
 		r := b.Rand(s)
 		me, heading, meals := w.animals.At(s), r.IntN(space.Headings), 0
 		if h.thinks {
