@@ -108,6 +108,13 @@ func (r *Roster) Adults(slots []Slot, g Group) []Slot {
 	slots = slices.Grow(slots, r.Count(g)+1)
 	slots = slots[:cap(slots)]
 	groups, adults := r.groups[:len(r.ids)], r.adult-1
+	if count := r.Count(g); count+1 == len(r.ids) && len(r.free) == 1 && r.adult == r.next {
+		// A steady state leaves one slot free, and the rest need no look.
+		gap := r.free[0]
+		countUp(slots[n:][:gap], 0)
+		countUp(slots[n:][gap:count], gap+1)
+		return slots[:n+count]
+	}
 	mask := Group(one(g == All) - 1) // no bit of the group matters for All
 	for s, id := range r.ids {
 		slots[n] = Slot(s)
@@ -115,6 +122,15 @@ func (r *Roster) Adults(slots []Slot, g Group) []Slot {
 		n += one(id-1 < adults) & one((groups[s]^g)&mask == 0)
 	}
 	return slots[:n]
+}
+
+func countUp(slots []Slot, from Slot) {
+	for ; len(slots) >= 4; slots, from = slots[4:], from+4 {
+		slots[0], slots[1], slots[2], slots[3] = from, from+1, from+2, from+3
+	}
+	for i := range slots {
+		slots[i] = from + Slot(i)
+	}
 }
 
 func one(b bool) int {
