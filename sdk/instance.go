@@ -13,15 +13,17 @@ import (
 type Instance struct {
 	Environment Environment
 	Observer    Observer
+	BitObserver BitObserver
 	Advancer    Advancer
 	Picker      Picker
 	Footprinter Footprinter
 	Apparatus   Apparatus
 
-	Brain   Brain
-	Nursery Nursery
-	Genetic Genetic
-	Probe   Probe
+	Brain      Brain
+	BitThinker BitThinker
+	Nursery    Nursery
+	Genetic    Genetic
+	Probe      Probe
 
 	Evolution Evolution
 

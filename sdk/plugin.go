@@ -38,6 +38,9 @@ type About struct {
 	// NeedsProbe says that an analysis records or lesions units, so that a scenario whose brains have
 	// no Probe is refused before it runs.
 	NeedsProbe bool `json:"needs_probe,omitempty"`
+	// Bits lets the host use the plugin as a BitObserver or a BitThinker. The methods alone do not, since
+	// a plugin that embeds another has them too, and its own Observe or Think must not be passed over.
+	Bits bool `json:"-"`
 }
 
 // Info is all that the host knows of a plugin without building it. It can cross a process boundary as JSON.
@@ -128,7 +131,11 @@ func newPlugin[P, T any](role Role, about About, build func(Setup, P) (T, error)
 			if err != nil {
 				return nil, err
 			}
-			return instanceOf[P](built, measures), nil
+			in := instanceOf[P](built, measures)
+			if about.Bits {
+				in.BitObserver, in.BitThinker = as[BitObserver](built), as[BitThinker](built)
+			}
+			return in, nil
 		},
 		Memory: func(params param.Value, agents int) float64 {
 			if sizer := as[Sizer](param.Decode[P](params)); sizer != nil {

@@ -27,6 +27,7 @@ type stage struct {
 	observeKey     rng.Key
 	actKey         rng.Key
 	thinkKeys      []rng.Key // by brain
+	takesBits      []bool    // by brain
 	members        []agent.Slot
 	partialActions sdk.Rows
 }
@@ -70,6 +71,7 @@ func (w *World) planStages() {
 			if b != nil && s.includes(b.group) {
 				s.brains = append(s.brains, b)
 				s.thinkKeys = append(s.thinkKeys, b.key.With(uint64(s.index)).Named("think"))
+				s.takesBits = append(s.takesBits, w.environment.BitObserver != nil && b.BitThinker != nil && b.BitThinker.TakesBits(s.index))
 			}
 		}
 		if s.Places > 0 && schedule.Kind(w.Scenario.Schedule) != schedule.Simultaneous {
@@ -196,7 +198,30 @@ func (w *World) thinkApart(s *stage, slots []agent.Slot) error {
 	return nil
 }
 
-func (w *World) think(s *stage, brain int, slots []agent.Slot, actions sdk.Rows) error {
+func (w *World) think(s *stage, brain int, slots []agent.Slot, actions sdk.Rows) (err error) {
+	if s.takesBits[brain] {
+		err = w.thinkBits(s, brain, slots, actions)
+	} else {
+		err = w.thinkRows(s, brain, slots, actions)
+	}
+	if err == nil && !vec.Finite(actions.Data) {
+		return w.notFinite(actions, slots, s.Actions)
+	}
+	return err
+}
+
+func (w *World) thinkBits(s *stage, brain int, slots []agent.Slot, actions sdk.Rows) error {
+	w.bits = resize(w.bits, len(slots))
+	w.enter(w.environment)
+	if err := w.environment.BitObserver.ObserveBits(w.batch(s.observeKey, s.index, slots), w.bits); err != nil {
+		return err
+	}
+	b := s.brains[brain]
+	w.enter(b.Part)
+	return b.BitThinker.ThinkBits(w.batch(s.thinkKeys[brain], s.index, slots), w.bits, actions)
+}
+
+func (w *World) thinkRows(s *stage, brain int, slots []agent.Slot, actions sdk.Rows) error {
 	w.observations.Resize(len(slots), s.inputs)
 	if s.inputs > 0 {
 		w.enter(w.environment)
@@ -209,13 +234,7 @@ func (w *World) think(s *stage, brain int, slots []agent.Slot, actions sdk.Rows)
 	}
 	b := s.brains[brain]
 	w.enter(b.Part)
-	if err := b.Brain.Think(w.batch(s.thinkKeys[brain], s.index, slots), w.observations, actions); err != nil {
-		return err
-	}
-	if !vec.Finite(actions.Data) {
-		return w.notFinite(actions, slots, s.Actions)
-	}
-	return nil
+	return b.Brain.Think(w.batch(s.thinkKeys[brain], s.index, slots), w.observations, actions)
 }
 
 // notFinite names the first NaN or infinity in some rows.

@@ -37,6 +37,7 @@ type World struct {
 	restored    bool // the parameters in force may not be the scenario's
 
 	observations, actions sdk.Rows
+	bits                  []uint64
 	picked                []bool // by slot
 	slots                 []agent.Slot
 	values                []float64

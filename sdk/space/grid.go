@@ -65,8 +65,8 @@ const (
 type Grid struct {
 	width, height int
 	torus         bool
-	rims          []uint8 // by cell
-	steps         [rimKinds][Headings]Cell
+	rims          []uint8                      // by cell
+	steps         [rimKinds][2 * Headings]Cell // by heading plus one, and around again
 }
 
 // NewGrid returns a grid, or an error if it would have no cell or more than MaxCells.
@@ -87,8 +87,8 @@ func NewGrid(width, height int, edges Edges) (*Grid, error) {
 		g.rims[y*width+width-1] |= rimRight
 	}
 	for rim := range rimKinds {
-		for h := range Heading(Headings) {
-			dx, dy := h.Delta()
+		for h := range Heading(len(g.steps[rim])) {
+			dx, dy := (h - 1).Delta()
 			dx = g.across(dx, width, rim&rimLeft != 0, rim&rimRight != 0)
 			dy = g.across(dy, height, rim&rimBottom != 0, rim&rimTop != 0)
 			g.steps[rim][h] = Cell(dy*width + dx)
@@ -139,7 +139,16 @@ func (g *Grid) XY(c Cell) (x, y int) {
 
 // Step returns the next cell on a heading, with no branch and no division. A wall stops the part
 // of the step that would cross it, so a diagonal step slides along it.
-func (g *Grid) Step(c Cell, h Heading) Cell { return c + g.steps[g.rims[c]%rimKinds][h%Headings] }
+func (g *Grid) Step(c Cell, h Heading) Cell { return c + g.steps[g.rims[c]%rimKinds][h%Headings+1] }
+
+// Ahead returns the cells that Step gives for h+1, h and h-1.
+func (g *Grid) Ahead(c Cell, h Heading) (left, ahead, right Cell) {
+	steps := (*[3]Cell)(g.steps[0][h%Headings:])
+	if rim := g.rims[c]; rim != 0 { // a branch, as most cells need not wait to learn that they are on none
+		steps = (*[3]Cell)(g.steps[rim%rimKinds][h%Headings:])
+	}
+	return c + steps[2], c + steps[1], c + steps[0]
+}
 
 // RandomCell returns any cell, with equal chances.
 func (g *Grid) RandomCell(r *rng.Stream) Cell { return Cell(r.IntN(len(g.rims))) }

@@ -9,6 +9,8 @@ const (
 	// Both bound a power of two, and keep products of results clear of denormals, which are slow.
 	logisticLimit = 60
 	gaussianFloor = -40
+
+	padeEven, padeOdd = 25.039106, 8.677839
 )
 
 // exp2 returns 2^t for |t| < 126, with a relative error under 3e-7, and exactly 1 at 0. The
@@ -20,16 +22,19 @@ func exp2(t float32) float32 {
 		math.Float32frombits(math.Float32bits(rounded)<<23))
 }
 
-// logisticPower returns t such that e^−x = 2^t, within the limits.
-func logisticPower(x float32) float32 {
+// logistic returns 1/(1 + 2^t) for t = −x·log₂e. With f = t − round(t), 2^f is the ratio (p + q)/(p − q)
+// of p = f² + padeEven and q = padeOdd·f, to within 5e-7. So one division serves both.
+func logistic(x float32) float32 {
 	t := float32(x * -math.Log2E)
 	if t > logisticLimit {
-		return logisticLimit
+		t = logisticLimit
+	} else if t < -logisticLimit {
+		t = -logisticLimit
 	}
-	if t < -logisticLimit {
-		return -logisticLimit
-	}
-	return t
+	rounded := t + rounder
+	f := t - (rounded - rounder)
+	p, q := float32(f*f)+padeEven, float32(f*padeOdd)
+	return (p - q) / (p - q + float32((p+q)*math.Float32frombits(math.Float32bits(rounded)<<23)))
 }
 
 // Logistic sets dst[i] = 1/(1 + e^−x[i]), to within 2e-7. The least result is 2^−60, and NaN gives
@@ -42,7 +47,7 @@ func Logistic(dst, x []float32) {
 	}
 	dst = dst[n:]
 	for i, v := range x[n:][:len(dst)] {
-		dst[i] = 1 / (1 + exp2(logisticPower(v)))
+		dst[i] = logistic(v)
 	}
 }
 

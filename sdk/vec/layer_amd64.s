@@ -4,459 +4,1396 @@
 
 #include "textflag.h"
 
-// func nonzeroBlocks(bits *byte, x *float32, n int) (binary bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·nonzeroBlocks(SB), NOSPLIT, $0-25
-	CMPB    ·level+0(SB), $0x02
-	JEQ     avx512
-	MOVQ    bits+0(FP), AX
-	MOVQ    x+8(FP), CX
-	VMOVUPS f3f800000<>+0(SB), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	MOVQ    n+16(FP), DX
-	XORQ    BX, BX
-	JMP     test2
+// func driveLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte)
+// Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·driveLayers(SB), NOSPLIT, $8-56
+	CMPB   ·level+0(SB), $0x02
+	JEQ    avx512
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x08
+	JGT    more2
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-loop1:
-	VMOVUPS   (CX)(BX*4), Y3
-	VCMPPS    $0x04, Y3, Y1, Y4
-	VMOVMSKPS Y4, SI
-	MOVB      SI, (AX)
-	VCMPPS    $0x00, Y0, Y3, Y4
-	VANDNPS   Y3, Y4, Y3
-	VORPS     Y3, Y2, Y2
-	VMOVUPS   32(CX)(BX*4), Y3
-	VCMPPS    $0x04, Y3, Y1, Y4
-	VMOVMSKPS Y4, SI
-	MOVB      SI, 1(AX)
-	VCMPPS    $0x00, Y0, Y3, Y4
-	VANDNPS   Y3, Y4, Y3
-	VORPS     Y3, Y2, Y2
-	ADDQ      $0x02, AX
-	ADDQ      $0x10, BX
+job3:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp4
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	CMPQ       CX, $0x04
+	JLT        done6
 
-test2:
-	CMPQ      BX, DX
-	JLT       loop1
-	VCMPPS    $0x04, Y2, Y1, Y0
-	VMOVMSKPS Y0, AX
-	TESTQ     AX, AX
-	SETEQ     AL
-	MOVB      AL, binary+24(FP)
-	VZEROUPPER
-	RET
+units5:
+	VBROADCASTF128 (DI), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (SI), Y1, Y1
+	VMULPS         64(SI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(SI), Y3, Y1
+	VMULPS         192(SI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units5
 
-avx512:
-	MOVQ    bits+0(FP), AX
-	MOVQ    x+8(FP), CX
-	VMOVUPS f3f800000<>+0(SB), Z0
-	VXORPS  Z1, Z1, Z1
-	VXORPS  Z2, Z2, Z2
-	MOVQ    n+16(FP), DX
-	XORQ    BX, BX
-	JMP     test4
+done6:
+	CMPQ CX, $0x02
+	JLT  done8
 
-loop3:
-	VMOVUPS (CX)(BX*4), Z3
-	VCMPPS  $0x04, Z3, Z1, K1
-	KMOVW   K1, SI
-	MOVW    SI, (AX)
-	VCMPPS  $0x00, Z0, Z3, K1
-	VXORPS  Z3, Z3, K1, Z3
-	VORPS   Z3, Z2, Z2
-	ADDQ    $0x02, AX
-	ADDQ    $0x10, BX
-
-test4:
-	CMPQ   BX, DX
-	JLT    loop3
-	VCMPPS $0x04, Z2, Z1, K1
-	KMOVW  K1, AX
-	TESTQ  AX, AX
-	SETEQ  AL
-	MOVB   AL, binary+24(FP)
-	VZEROUPPER
-	RET
-
-DATA f3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+24(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+32(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+40(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+48(SB)/8, $0x3f8000003f800000
-DATA f3f800000<>+56(SB)/8, $0x3f8000003f800000
-GLOBL f3f800000<>(SB), RODATA|NOPTR, $64
-
-// func driveLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+
-TEXT ·driveLayers(SB), NOSPLIT, $0-88
-	CMPB ·level+0(SB), $0x02
-	JEQ  avx512
-	MOVQ jobs+8(FP), AX
-
-job1:
-	MOVL (AX), CX
-	SHLQ $0x05, CX
-	ADDQ layers+0(FP), CX
-	MOVL 20(CX), DX
-	SHLQ $0x02, DX
-	XORQ BX, BX
-
-strip3:
-	LEAQ   64(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower4
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
-
-group5:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added7
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled6
-
-input9:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	VADDPS 64(SI)(R10*1), Y2, Y2
-	VADDPS 96(SI)(R10*1), Y3, Y3
-	VADDPS 128(SI)(R10*1), Y4, Y4
-	VADDPS 160(SI)(R10*1), Y5, Y5
-	VADDPS 192(SI)(R10*1), Y6, Y6
-	VADDPS 224(SI)(R10*1), Y7, Y7
-	BLSRQ  R9, R9
-	JNE    input9
-	JMP    added7
-
-scaled6:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input10:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y8
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(R11), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(R11), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(R11), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(R11), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(R11), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(R11), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(R11), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	BLSRQ        R9, R9
-	JNE          input10
-
-added7:
-	SUBQ   $0x38, R8
-	JLE    done8
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group5
+units7:
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
+	VMULPS       (SI), Y1, Y1
+	VMULPS       64(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units7
 
 done8:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done12
+	CMPQ         CX, $0x01
+	JLT          done10
+	VBROADCASTSS (DI), Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done10:
+	VMOVUPS Y0, 64(BX)
+
+caughtUp4:
+	VMOVUPS 64(BX), Y0
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done12
 
 repeat11:
-	VBROADCASTSS (R8), Y8
-	VBROADCASTSS 4(R8), Y9
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Y8, Y10
-	VMULPS       (R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(DI), Y8, Y10
-	VMULPS       32(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(DI), Y8, Y10
-	VMULPS       64(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(DI), Y8, Y10
-	VMULPS       96(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(DI), Y8, Y10
-	VMULPS       128(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(DI), Y8, Y10
-	VMULPS       160(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(DI), Y8, Y10
-	VMULPS       192(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(DI), Y8, Y8
-	VMULPS       224(R10), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Y1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R8
 	JNE          repeat11
 
 done12:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even13
-	VBROADCASTSS (R8), Y8
-	VMULPS       (DI), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(DI), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(DI), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(DI), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(DI), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(DI), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(DI), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(DI), Y8, Y8
-	VADDPS       Y8, Y7, Y7
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done14
+	MOVQ inputs+24(FP), SI
 
-even13:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	VMOVUPS Y2, 64(SI)(BX*4)
-	VMOVUPS Y3, 96(SI)(BX*4)
-	VMOVUPS Y4, 128(SI)(BX*4)
-	VMOVUPS Y5, 160(SI)(BX*4)
-	VMOVUPS Y6, 192(SI)(BX*4)
-	VMOVUPS Y7, 224(SI)(BX*4)
-	ADDQ    $0x00000040, BX
-	CMPL    BX, 20(CX)
-	JLT     strip3
-	JMP     driven2
+group13:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done16
 
-narrower4:
-strip14:
-	LEAQ   32(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower15
+repeat15:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         DI
+	JNE          repeat15
+
+done16:
+	SUBQ $0x38, SI
+	JLE  done14
+	ADDQ $0x38, CX
+	LEAQ 3584(DX), DX
+	JMP  group13
+
+done14:
+	VMOVUPS Y0, 64(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job3
+	JMP     done1
+
+more2:
+	CMPQ   AX, $0x10
+	JGT    more17
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job18:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp19
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	CMPQ       CX, $0x04
+	JLT        done21
+
+units20:
+	VBROADCASTF128 (DI), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (SI), Y2, Y6
+	VMULPS         64(SI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(SI), Y4, Y6
+	VMULPS         192(SI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(SI), Y2, Y2
+	VMULPS         96(SI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SI), Y4, Y2
+	VMULPS         224(SI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units20
+
+done21:
+	CMPQ CX, $0x02
+	JLT  done23
+
+units22:
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VMULPS       (SI), Y2, Y4
+	VMULPS       64(SI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VMULPS       96(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units22
+
+done23:
+	CMPQ         CX, $0x01
+	JLT          done25
+	VBROADCASTSS (DI), Y2
+	VMULPS       (SI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done25:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+
+caughtUp19:
+	VMOVUPS 64(BX), Y0
+	VMOVUPS 96(BX), Y1
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done27
+
+repeat26:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Y2
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R9), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         R8
+	JNE          repeat26
+
+done27:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done29
+	MOVQ inputs+24(FP), SI
+
+group28:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done31
+
+repeat30:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y2
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R9), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         DI
+	JNE          repeat30
+
+done31:
+	SUBQ $0x38, SI
+	JLE  done29
+	ADDQ $0x38, CX
+	LEAQ 3584(DX), DX
+	JMP  group28
+
+done29:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job18
+	JMP     done1
+
+more17:
+	CMPQ   AX, $0x18
+	JGT    more32
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job33:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp34
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	CMPQ       CX, $0x04
+	JLT        done36
+
+units35:
+	VBROADCASTF128 (DI), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (SI), Y3, Y7
+	VMULPS         128(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(SI), Y5, Y7
+	VMULPS         384(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(SI), Y3, Y7
+	VMULPS         160(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(SI), Y5, Y7
+	VMULPS         416(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(SI), Y3, Y3
+	VMULPS         192(SI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(SI), Y5, Y3
+	VMULPS         448(SI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units35
+
+done36:
+	CMPQ CX, $0x02
+	JLT  done38
+
+units37:
+	VBROADCASTSS (DI), Y3
+	VBROADCASTSS 4(DI), Y4
+	VMULPS       (SI), Y3, Y5
+	VMULPS       128(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y3, Y5
+	VMULPS       160(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VMULPS       192(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units37
+
+done38:
+	CMPQ         CX, $0x01
+	JLT          done40
+	VBROADCASTSS (DI), Y3
+	VMULPS       (SI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done40:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+
+caughtUp34:
+	VMOVUPS 128(BX), Y0
+	VMOVUPS 160(BX), Y1
+	VMOVUPS 192(BX), Y2
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done42
+
+repeat41:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Y3
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R9), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R9), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R8
+	JNE          repeat41
+
+done42:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done44
+	MOVQ inputs+24(FP), SI
+
+group43:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done46
+
+repeat45:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y3
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R9), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R9), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         DI
+	JNE          repeat45
+
+done46:
+	SUBQ $0x38, SI
+	JLE  done44
+	ADDQ $0x38, CX
+	LEAQ 7168(DX), DX
+	JMP  group43
+
+done44:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job33
+	JMP     done1
+
+more32:
+	CMPQ   AX, $0x20
+	JGT    more47
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job48:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp49
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	CMPQ       CX, $0x04
+	JLT        done51
+
+units50:
+	VBROADCASTF128 (DI), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (SI), Y4, Y8
+	VMULPS         128(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(SI), Y6, Y8
+	VMULPS         384(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(SI), Y4, Y8
+	VMULPS         160(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(SI), Y6, Y8
+	VMULPS         416(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(SI), Y4, Y8
+	VMULPS         192(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(SI), Y6, Y8
+	VMULPS         448(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(SI), Y4, Y4
+	VMULPS         224(SI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(SI), Y6, Y4
+	VMULPS         480(SI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units50
+
+done51:
+	CMPQ CX, $0x02
+	JLT  done53
+
+units52:
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VMULPS       (SI), Y4, Y6
+	VMULPS       128(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(SI), Y4, Y6
+	VMULPS       160(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(SI), Y4, Y6
+	VMULPS       192(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VMULPS       224(SI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units52
+
+done53:
+	CMPQ         CX, $0x01
+	JLT          done55
+	VBROADCASTSS (DI), Y4
+	VMULPS       (SI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done55:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+
+caughtUp49:
+	VMOVUPS 128(BX), Y0
+	VMOVUPS 160(BX), Y1
+	VMOVUPS 192(BX), Y2
+	VMOVUPS 224(BX), Y3
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done57
+
+repeat56:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Y4
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R9), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R9), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R9), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R8
+	JNE          repeat56
+
+done57:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done59
+	MOVQ inputs+24(FP), SI
+
+group58:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done61
+
+repeat60:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y4
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R9), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R9), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R9), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         DI
+	JNE          repeat60
+
+done61:
+	SUBQ $0x38, SI
+	JLE  done59
+	ADDQ $0x38, CX
+	LEAQ 7168(DX), DX
+	JMP  group58
+
+done59:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job48
+	JMP     done1
+
+more47:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job62:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), CX
+	ADDQ       $0x0f, CX
+	ANDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       inputs+24(FP), BX
+	IMULQ      CX, BX
+	ADDQ       DX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 384(BX)
+	PREFETCHT0 448(BX)
+	MOVQ       40(AX), BX
+	MOVQ       inputs+24(FP), SI
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), SI
+	ADDQ       $0x0f, SI
+	ANDQ       $-16, SI
+	SHLQ       $0x02, SI
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp63
+	MOVQ       rows+32(FP), DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       BX, R8
+	MOVL       24(CX), R9
+	MOVQ       32(AX), R10
+	MOVQ       (R10), R10
+	SUBQ       DX, R10
+	CMPQ       R9, $0x08
+	JGT        more65
+	VXORPS     Y0, Y0, Y0
+	CMPQ       R9, $0x04
+	JLT        done67
+
+units66:
+	VBROADCASTF128 (R8), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (DI), Y1, Y1
+	VMULPS         64(DI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(DI), Y3, Y1
+	VMULPS         192(DI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (DI)(R10*1)
+	PREFETCHT0     64(DI)(R10*1)
+	PREFETCHT0     128(DI)(R10*1)
+	PREFETCHT0     192(DI)(R10*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, R9
+	CMPQ           R9, $0x04
+	JGE            units66
+
+done67:
+	CMPQ R9, $0x02
+	JLT  done69
+
+units68:
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VMULPS       (DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units68
+
+done69:
+	CMPQ         R9, $0x01
+	JLT          done71
+	VBROADCASTSS (R8), Y1
+	VMULPS       (DI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R10*1)
+	ADDQ         $0x00000040, DI
+
+done71:
+	VMOVUPS Y0, 64(BX)
+	JMP     done64
+
+more65:
+	CMPQ   R9, $0x10
+	JGT    more72
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   R9, $0x04
+	JLT    done74
+
+units73:
+	VBROADCASTF128 (R8), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (DI), Y2, Y6
+	VMULPS         64(DI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(DI), Y4, Y6
+	VMULPS         192(DI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(DI), Y2, Y2
+	VMULPS         96(DI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(DI), Y4, Y2
+	VMULPS         224(DI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (DI)(R10*1)
+	PREFETCHT0     64(DI)(R10*1)
+	PREFETCHT0     128(DI)(R10*1)
+	PREFETCHT0     192(DI)(R10*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, R9
+	CMPQ           R9, $0x04
+	JGE            units73
+
+done74:
+	CMPQ R9, $0x02
+	JLT  done76
+
+units75:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VMULPS       (DI), Y2, Y4
+	VMULPS       64(DI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units75
+
+done76:
+	CMPQ         R9, $0x01
+	JLT          done78
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R10*1)
+	ADDQ         $0x00000040, DI
+
+done78:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	JMP     done64
+
+more72:
+	CMPQ   R9, $0x18
+	JGT    more79
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   R9, $0x04
+	JLT    done81
+
+units80:
+	VBROADCASTF128 (R8), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (DI), Y3, Y7
+	VMULPS         128(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(DI), Y5, Y7
+	VMULPS         384(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(DI), Y3, Y7
+	VMULPS         160(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(DI), Y5, Y7
+	VMULPS         416(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(DI), Y3, Y3
+	VMULPS         192(DI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(DI), Y5, Y3
+	VMULPS         448(DI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (DI)(R10*1)
+	PREFETCHT0     64(DI)(R10*1)
+	PREFETCHT0     128(DI)(R10*1)
+	PREFETCHT0     192(DI)(R10*1)
+	PREFETCHT0     256(DI)(R10*1)
+	PREFETCHT0     320(DI)(R10*1)
+	PREFETCHT0     384(DI)(R10*1)
+	PREFETCHT0     448(DI)(R10*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, R9
+	CMPQ           R9, $0x04
+	JGE            units80
+
+done81:
+	CMPQ R9, $0x02
+	JLT  done83
+
+units82:
+	VBROADCASTSS (R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VMULPS       (DI), Y3, Y5
+	VMULPS       128(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y3, Y5
+	VMULPS       160(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VMULPS       192(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units82
+
+done83:
+	CMPQ         R9, $0x01
+	JLT          done85
+	VBROADCASTSS (R8), Y3
+	VMULPS       (DI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
+
+done85:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	JMP     done64
+
+more79:
+	CMPQ   R9, $0x20
+	JGT    more86
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   R9, $0x04
+	JLT    done88
 
-group16:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added18
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled17
+units87:
+	VBROADCASTF128 (R8), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (DI), Y4, Y8
+	VMULPS         128(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(DI), Y6, Y8
+	VMULPS         384(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(DI), Y4, Y8
+	VMULPS         160(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(DI), Y6, Y8
+	VMULPS         416(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(DI), Y4, Y8
+	VMULPS         192(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(DI), Y6, Y8
+	VMULPS         448(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(DI), Y4, Y4
+	VMULPS         224(DI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(DI), Y6, Y4
+	VMULPS         480(DI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (DI)(R10*1)
+	PREFETCHT0     64(DI)(R10*1)
+	PREFETCHT0     128(DI)(R10*1)
+	PREFETCHT0     192(DI)(R10*1)
+	PREFETCHT0     256(DI)(R10*1)
+	PREFETCHT0     320(DI)(R10*1)
+	PREFETCHT0     384(DI)(R10*1)
+	PREFETCHT0     448(DI)(R10*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, R9
+	CMPQ           R9, $0x04
+	JGE            units87
 
-input20:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	VADDPS 64(SI)(R10*1), Y2, Y2
-	VADDPS 96(SI)(R10*1), Y3, Y3
-	BLSRQ  R9, R9
-	JNE    input20
-	JMP    added18
+done88:
+	CMPQ R9, $0x02
+	JLT  done90
 
-scaled17:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input21:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y4
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMULPS       32(R11), Y4, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       64(R11), Y4, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       96(R11), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	BLSRQ        R9, R9
-	JNE          input21
-
-added18:
-	SUBQ   $0x38, R8
-	JLE    done19
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group16
-
-done19:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done23
-
-repeat22:
+units89:
 	VBROADCASTSS (R8), Y4
 	VBROADCASTSS 4(R8), Y5
-	LEAQ         (DI)(DX*1), R10
 	VMULPS       (DI), Y4, Y6
-	VMULPS       (R10), Y5, Y7
+	VMULPS       128(DI), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y0, Y0
 	VMULPS       32(DI), Y4, Y6
-	VMULPS       32(R10), Y5, Y7
+	VMULPS       160(DI), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y1, Y1
 	VMULPS       64(DI), Y4, Y6
-	VMULPS       64(R10), Y5, Y7
+	VMULPS       192(DI), Y5, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y2, Y2
 	VMULPS       96(DI), Y4, Y4
-	VMULPS       96(R10), Y5, Y5
+	VMULPS       224(DI), Y5, Y5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	ADDQ         $0x00000100, DI
 	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat22
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units89
 
-done23:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even24
+done90:
+	CMPQ         R9, $0x01
+	JLT          done92
 	VBROADCASTSS (R8), Y4
 	VMULPS       (DI), Y4, Y5
 	VADDPS       Y5, Y0, Y0
@@ -466,566 +1403,2074 @@ done23:
 	VADDPS       Y5, Y2, Y2
 	VMULPS       96(DI), Y4, Y4
 	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
 
-even24:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	VMOVUPS Y2, 64(SI)(BX*4)
-	VMOVUPS Y3, 96(SI)(BX*4)
-	ADDQ    $0x00000020, BX
-	CMPL    BX, 20(CX)
-	JLT     strip14
-	JMP     driven2
+done92:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	JMP     done64
 
-narrower15:
-strip25:
-	LEAQ   16(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower26
+more86:
 	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	LEAQ   (BX)(SI*1), R10
+	MOVQ   SI, R11
+	SHRQ   $0x02, R11
+	XORQ   R12, R12
+	JMP    test94
 
-group27:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added29
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled28
+loop93:
+	VMOVUPS Y0, (R10)(R12*4)
+	VMOVUPS Y0, 32(R10)(R12*4)
+	ADDQ    $0x10, R12
 
-input31:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	BLSRQ  R9, R9
-	JNE    input31
-	JMP    added29
+test94:
+	CMPQ R12, R11
+	JLT  loop93
+	CMPQ R9, $0x04
+	JLT  done96
 
-scaled28:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+units95:
+	VBROADCASTF128 (R8), Y3
+	VPERMILPS      $0x00, Y3, Y0
+	VPERMILPS      $0x55, Y3, Y1
+	VPERMILPS      $0xaa, Y3, Y2
+	VPERMILPS      $0xff, Y3, Y3
+	MOVQ           DI, R12
+	ADDQ           SI, DI
+	MOVQ           DI, R13
+	ADDQ           SI, DI
+	MOVQ           DI, R14
+	ADDQ           SI, DI
+	MOVQ           DI, R15
+	ADDQ           SI, DI
+	XORQ           BP, BP
+	JMP            test98
 
-input32:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y2
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y2, Y3
-	VADDPS       Y3, Y0, Y0
-	VMULPS       32(R11), Y2, Y2
-	VADDPS       Y2, Y1, Y1
+loop97:
+	VMOVUPS (R10)(BP*4), Y4
+	VMULPS  (R12)(BP*4), Y0, Y5
+	VMULPS  (R13)(BP*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  (R14)(BP*4), Y2, Y5
+	VMULPS  (R15)(BP*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (R10)(BP*4)
+	VMOVUPS 32(R10)(BP*4), Y4
+	VMULPS  32(R12)(BP*4), Y0, Y5
+	VMULPS  32(R13)(BP*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R14)(BP*4), Y2, Y5
+	VMULPS  32(R15)(BP*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 32(R10)(BP*4)
+	ADDQ    $0x10, BP
+
+test98:
+	CMPQ BP, R11
+	JLT  loop97
+	ADDQ $0x10, R8
+	SUBQ $0x04, R9
+	CMPQ R9, $0x04
+	JGE  units95
+
+done96:
+	CMPQ R9, $0x02
+	JLT  done100
+
+units99:
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	MOVQ         DI, R13
+	ADDQ         SI, DI
+	XORQ         R14, R14
+	JMP          test102
+
+loop101:
+	VMOVUPS (R10)(R14*4), Y2
+	VMULPS  (R12)(R14*4), Y0, Y3
+	VMULPS  (R13)(R14*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (R10)(R14*4)
+	VMOVUPS 32(R10)(R14*4), Y2
+	VMULPS  32(R12)(R14*4), Y0, Y3
+	VMULPS  32(R13)(R14*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(R10)(R14*4)
+	ADDQ    $0x10, R14
+
+test102:
+	CMPQ R14, R11
+	JLT  loop101
+	ADDQ $0x08, R8
+	SUBQ $0x02, R9
+	CMPQ R9, $0x02
+	JGE  units99
+
+done100:
+	CMPQ         R9, $0x01
+	JLT          done104
+	VBROADCASTSS (R8), Y0
+	MOVQ         DI, R8
+	ADDQ         SI, DI
+	XORQ         DI, DI
+	JMP          test106
+
+loop105:
+	VMOVUPS (R10)(DI*4), Y1
+	VMULPS  (R8)(DI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (R10)(DI*4)
+	VMOVUPS 32(R10)(DI*4), Y1
+	VMULPS  32(R8)(DI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(R10)(DI*4)
+	ADDQ    $0x10, DI
+
+test106:
+	CMPQ DI, R11
+	JLT  loop105
+
+done104:
+done64:
+caughtUp63:
+	MOVL 24(CX), CX
+
+strip107:
+	CMPQ    CX, $0x08
+	JGT     more109
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done111
+
+repeat110:
+	TZCNTQ       R9, R12
 	BLSRQ        R9, R9
-	JNE          input32
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R11
+	JNE          repeat110
 
-added29:
-	SUBQ   $0x38, R8
-	JLE    done30
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group27
+done111:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done113
+	MOVQ inputs+24(FP), R9
 
-done30:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done34
+group112:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done115
 
-repeat33:
-	VBROADCASTSS (R8), Y2
-	VBROADCASTSS 4(R8), Y3
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Y2, Y4
-	VMULPS       (R10), Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y4, Y0, Y0
-	VMULPS       32(DI), Y2, Y2
-	VMULPS       32(R10), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat33
+repeat114:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R10
+	JNE          repeat114
 
-done34:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even35
-	VBROADCASTSS (R8), Y2
-	VMULPS       (DI), Y2, Y3
+done115:
+	SUBQ   $0x38, R9
+	JLE    done113
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group112
+
+done113:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Y0, (DI)
+	JMP     done108
+
+more109:
+	CMPQ    CX, $0x10
+	JGT     more116
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done118
+
+repeat117:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       32(DI), Y2, Y2
+	VMULPS       32(R12), Y2, Y2
 	VADDPS       Y2, Y1, Y1
+	DECQ         R11
+	JNE          repeat117
 
-even35:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	ADDQ    $0x00000010, BX
-	CMPL    BX, 20(CX)
-	JLT     strip25
-	JMP     driven2
+done118:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done120
+	MOVQ inputs+24(FP), R9
 
-narrower26:
-driven2:
-	ADDQ $0x08, AX
-	DECQ count+16(FP)
-	JNE  job1
+group119:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done122
+
+repeat121:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R12), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         R10
+	JNE          repeat121
+
+done122:
+	SUBQ   $0x38, R9
+	JLE    done120
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group119
+
+done120:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	JMP     done108
+
+more116:
+	CMPQ    CX, $0x18
+	JGT     more123
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done125
+
+repeat124:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R12), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R12), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R11
+	JNE          repeat124
+
+done125:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done127
+	MOVQ inputs+24(FP), R9
+
+group126:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done129
+
+repeat128:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R12), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R12), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R10
+	JNE          repeat128
+
+done129:
+	SUBQ   $0x38, R9
+	JLE    done127
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group126
+
+done127:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	JMP     done108
+
+more123:
+	CMPQ    CX, $0x20
+	JGT     more130
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	VMOVUPS 96(R8), Y3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done132
+
+repeat131:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R11
+	JNE          repeat131
+
+done132:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done134
+	MOVQ inputs+24(FP), R9
+
+group133:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done136
+
+repeat135:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R10
+	JNE          repeat135
+
+done136:
+	SUBQ   $0x38, R9
+	JLE    done134
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group133
+
+done134:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+	JMP     done108
+
+more130:
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	VMOVUPS 96(R8), Y3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done138
+
+repeat137:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R11
+	JNE          repeat137
+
+done138:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done140
+	MOVQ inputs+24(FP), R9
+
+group139:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done142
+
+repeat141:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R10
+	JNE          repeat141
+
+done142:
+	SUBQ   $0x38, R9
+	JLE    done140
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group139
+
+done140:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	VMOVUPS Y2, 64(DI)
+	VMOVUPS Y3, 96(DI)
+
+done108:
+	ADDQ $0x00000080, BX
+	ADDQ $0x00000080, DX
+	SUBQ $0x20, CX
+	JGT  strip107
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job62
+
+done1:
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ jobs+8(FP), AX
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x10
+	JGT    more144
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-job36:
-	MOVL (AX), CX
-	SHLQ $0x05, CX
-	ADDQ layers+0(FP), CX
-	MOVL 20(CX), DX
-	SHLQ $0x02, DX
-	XORQ BX, BX
+job145:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp146
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Z0, Z0, Z0
+	CMPQ       CX, $0x04
+	JLT        done148
 
-strip38:
-	LEAQ   128(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower39
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+units147:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 12(DI), Z4
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(SI), Z3, Z1
+	VMULPS       192(SI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units147
 
-group40:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added42
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled41
+done148:
+	CMPQ CX, $0x02
+	JLT  done150
 
-input44:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	VADDPS 128(SI)(R10*1), Z2, Z2
-	VADDPS 192(SI)(R10*1), Z3, Z3
-	VADDPS 256(SI)(R10*1), Z4, Z4
-	VADDPS 320(SI)(R10*1), Z5, Z5
-	VADDPS 384(SI)(R10*1), Z6, Z6
-	VADDPS 448(SI)(R10*1), Z7, Z7
-	BLSRQ  R9, R9
-	JNE    input44
-	JMP    added42
+units149:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units149
 
-scaled41:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+done150:
+	CMPQ         CX, $0x01
+	JLT          done152
+	VBROADCASTSS (DI), Z1
+	VMULPS       (SI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
 
-input45:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z8
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(R11), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(R11), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(R11), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(R11), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(R11), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(R11), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(R11), Z8, Z8
+done152:
+	VMOVUPS Z0, 64(BX)
+
+caughtUp146:
+	VMOVUPS 64(BX), Z0
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done154
+
+repeat153:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Z1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R8
+	JNE          repeat153
+
+done154:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done156
+	MOVQ inputs+24(FP), SI
+
+group155:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done158
+
+repeat157:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         DI
+	JNE          repeat157
+
+done158:
+	SUBQ $0x38, SI
+	JLE  done156
+	ADDQ $0x38, CX
+	LEAQ 3584(DX), DX
+	JMP  group155
+
+done156:
+	VMOVUPS Z0, 64(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job145
+	JMP     done143
+
+more144:
+	CMPQ   AX, $0x20
+	JGT    more159
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job160:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp161
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	CMPQ       CX, $0x04
+	JLT        done163
+
+units162:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VMULPS       (SI), Z2, Z6
+	VMULPS       128(SI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(SI), Z4, Z2
+	VMULPS       448(SI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units162
+
+done163:
+	CMPQ CX, $0x02
+	JLT  done165
+
+units164:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VMULPS       (SI), Z2, Z4
+	VMULPS       128(SI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units164
+
+done165:
+	CMPQ         CX, $0x01
+	JLT          done167
+	VBROADCASTSS (DI), Z2
+	VMULPS       (SI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done167:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+
+caughtUp161:
+	VMOVUPS 128(BX), Z0
+	VMOVUPS 192(BX), Z1
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done169
+
+repeat168:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Z2
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R9), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R8
+	JNE          repeat168
+
+done169:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done171
+	MOVQ inputs+24(FP), SI
+
+group170:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done173
+
+repeat172:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z2
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R9), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         DI
+	JNE          repeat172
+
+done173:
+	SUBQ $0x38, SI
+	JLE  done171
+	ADDQ $0x38, CX
+	LEAQ 7168(DX), DX
+	JMP  group170
+
+done171:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job160
+	JMP     done143
+
+more159:
+	CMPQ   AX, $0x30
+	JGT    more174
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job175:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	MOVQ       inputs+24(FP), CX
+	IMUL3Q     $0x000000c0, CX, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	PREFETCHT0 512(CX)
+	PREFETCHT0 576(CX)
+	PREFETCHT0 640(CX)
+	PREFETCHT0 704(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp176
+	MOVQ       rows+32(FP), SI
+	IMUL3Q     $0x000000c0, SI, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	CMPQ       CX, $0x04
+	JLT        done178
+
+units177:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 8(DI), Z5
+	VBROADCASTSS 12(DI), Z6
+	VMULPS       (SI), Z3, Z7
+	VMULPS       192(SI), Z4, Z8
 	VADDPS       Z8, Z7, Z7
-	BLSRQ        R9, R9
-	JNE          input45
-
-added42:
-	SUBQ   $0x38, R8
-	JLE    done43
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group40
-
-done43:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	PREFETCHT0 384(DI)
-	PREFETCHT0 448(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done47
-
-repeat46:
-	VBROADCASTSS (R8), Z8
-	VBROADCASTSS 4(R8), Z9
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Z8, Z10
-	VMULPS       (R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(DI), Z8, Z10
-	VMULPS       64(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(DI), Z8, Z10
-	VMULPS       128(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(DI), Z8, Z10
-	VMULPS       192(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(DI), Z8, Z10
-	VMULPS       256(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(DI), Z8, Z10
-	VMULPS       320(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(DI), Z8, Z10
-	VMULPS       384(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(DI), Z8, Z8
-	VMULPS       448(R10), Z9, Z9
-	VADDPS       Z9, Z8, Z8
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(SI), Z5, Z7
+	VMULPS       576(SI), Z6, Z8
 	VADDPS       Z8, Z7, Z7
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   256(DI)(SI*1)
-	PREFETCHT0   320(DI)(SI*1)
-	PREFETCHT0   384(DI)(SI*1)
-	PREFETCHT0   448(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	PREFETCHT0   256(R10)(SI*1)
-	PREFETCHT0   320(R10)(SI*1)
-	PREFETCHT0   384(R10)(SI*1)
-	PREFETCHT0   448(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat46
-
-done47:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even48
-	VBROADCASTSS (R8), Z8
-	VMULPS       (DI), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(DI), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(DI), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(DI), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(DI), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(DI), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(DI), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(DI), Z8, Z8
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(SI), Z3, Z7
+	VMULPS       256(SI), Z4, Z8
 	VADDPS       Z8, Z7, Z7
-
-even48:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	VMOVUPS Z2, 128(SI)(BX*4)
-	VMOVUPS Z3, 192(SI)(BX*4)
-	VMOVUPS Z4, 256(SI)(BX*4)
-	VMOVUPS Z5, 320(SI)(BX*4)
-	VMOVUPS Z6, 384(SI)(BX*4)
-	VMOVUPS Z7, 448(SI)(BX*4)
-	ADDQ    $0x00000080, BX
-	CMPL    BX, 20(CX)
-	JLT     strip38
-	JMP     driven37
-
-narrower39:
-strip49:
-	LEAQ   64(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower50
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
-
-group51:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added53
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled52
-
-input55:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	VADDPS 128(SI)(R10*1), Z2, Z2
-	VADDPS 192(SI)(R10*1), Z3, Z3
-	BLSRQ  R9, R9
-	JNE    input55
-	JMP    added53
-
-scaled52:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input56:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z4
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z4, Z5
-	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R11), Z4, Z5
-	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R11), Z4, Z5
-	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R11), Z4, Z4
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(SI), Z5, Z7
+	VMULPS       640(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	BLSRQ        R9, R9
-	JNE          input56
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(SI), Z5, Z3
+	VMULPS       704(SI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	ADDQ         $0x00000300, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units177
 
-added53:
-	SUBQ   $0x38, R8
-	JLE    done54
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group51
+done178:
+	CMPQ CX, $0x02
+	JLT  done180
 
-done54:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done58
+units179:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VMULPS       (SI), Z3, Z5
+	VMULPS       192(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z3, Z5
+	VMULPS       256(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units179
 
-repeat57:
+done180:
+	CMPQ         CX, $0x01
+	JLT          done182
+	VBROADCASTSS (DI), Z3
+	VMULPS       (SI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	ADDQ         $0x000000c0, SI
+
+done182:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+
+caughtUp176:
+	VMOVUPS 192(BX), Z0
+	VMOVUPS 256(BX), Z1
+	VMOVUPS 320(BX), Z2
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done184
+
+repeat183:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Z3
+	IMUL3Q       $0x000000c0, R9, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R9), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R9), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R8
+	JNE          repeat183
+
+done184:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done186
+	MOVQ inputs+24(FP), SI
+
+group185:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done188
+
+repeat187:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z3
+	IMUL3Q       $0x000000c0, R9, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R9), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R9), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         DI
+	JNE          repeat187
+
+done188:
+	SUBQ $0x38, SI
+	JLE  done186
+	ADDQ $0x38, CX
+	LEAQ 10752(DX), DX
+	JMP  group185
+
+done186:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job175
+	JMP     done143
+
+more174:
+	CMPQ   AX, $0x40
+	JGT    more189
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job190:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x08, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	PREFETCHT0 512(CX)
+	PREFETCHT0 576(CX)
+	PREFETCHT0 640(CX)
+	PREFETCHT0 704(CX)
+	PREFETCHT0 768(CX)
+	PREFETCHT0 832(CX)
+	PREFETCHT0 896(CX)
+	PREFETCHT0 960(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp191
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x08, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DI
+	MOVL       24(CX), CX
+	MOVQ       32(AX), R8
+	MOVQ       (R8), R8
+	SUBQ       DX, R8
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	CMPQ       CX, $0x04
+	JLT        done193
+
+units192:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 12(DI), Z7
+	VMULPS       (SI), Z4, Z8
+	VMULPS       256(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(SI), Z6, Z8
+	VMULPS       768(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(SI), Z4, Z8
+	VMULPS       320(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(SI), Z6, Z8
+	VMULPS       832(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(SI), Z4, Z8
+	VMULPS       384(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(SI), Z6, Z8
+	VMULPS       896(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(SI), Z6, Z4
+	VMULPS       960(SI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	PREFETCHT0   768(SI)(R8*1)
+	PREFETCHT0   832(SI)(R8*1)
+	PREFETCHT0   896(SI)(R8*1)
+	PREFETCHT0   960(SI)(R8*1)
+	ADDQ         $0x00000400, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units192
+
+done193:
+	CMPQ CX, $0x02
+	JLT  done195
+
+units194:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VMULPS       (SI), Z4, Z6
+	VMULPS       256(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z4, Z6
+	VMULPS       320(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units194
+
+done195:
+	CMPQ         CX, $0x01
+	JLT          done197
+	VBROADCASTSS (DI), Z4
+	VMULPS       (SI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+
+done197:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+
+caughtUp191:
+	VMOVUPS 256(BX), Z0
+	VMOVUPS 320(BX), Z1
+	VMOVUPS 384(BX), Z2
+	VMOVUPS 448(BX), Z3
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), CX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done199
+
+repeat198:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (CX)(R10*4), Z4
+	SHLQ         $0x08, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R9), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R9), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R9), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R8
+	JNE          repeat198
+
+done199:
+	MOVQ 24(AX), CX
+	DECQ CX
+	JLT  done201
+	MOVQ inputs+24(FP), SI
+
+group200:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    CX, R8
+	MOVQ    CX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done203
+
+repeat202:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(CX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z4
+	SHLQ         $0x08, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R9), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R9), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R9), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         DI
+	JNE          repeat202
+
+done203:
+	SUBQ $0x38, SI
+	JLE  done201
+	ADDQ $0x38, CX
+	LEAQ 14336(DX), DX
+	JMP  group200
+
+done201:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job190
+	JMP     done143
+
+more189:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job204:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), CX
+	ADDQ       $0x0f, CX
+	ANDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       inputs+24(FP), BX
+	IMULQ      CX, BX
+	ADDQ       DX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 384(BX)
+	PREFETCHT0 448(BX)
+	MOVQ       40(AX), BX
+	MOVQ       inputs+24(FP), SI
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), SI
+	ADDQ       $0x0f, SI
+	ANDQ       $-16, SI
+	SHLQ       $0x02, SI
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp205
+	MOVQ       rows+32(FP), DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       BX, R8
+	MOVL       24(CX), R9
+	MOVQ       32(AX), R10
+	MOVQ       (R10), R10
+	SUBQ       DX, R10
+	CMPQ       R9, $0x10
+	JGT        more207
+	VXORPS     Z0, Z0, Z0
+	CMPQ       R9, $0x04
+	JLT        done209
+
+units208:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 8(R8), Z3
+	VBROADCASTSS 12(R8), Z4
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(DI), Z3, Z1
+	VMULPS       192(DI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          units208
+
+done209:
+	CMPQ R9, $0x02
+	JLT  done211
+
+units210:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units210
+
+done211:
+	CMPQ         R9, $0x01
+	JLT          done213
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R10*1)
+	ADDQ         $0x00000040, DI
+
+done213:
+	VMOVUPS Z0, 64(BX)
+	JMP     done206
+
+more207:
+	CMPQ   R9, $0x20
+	JGT    more214
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	CMPQ   R9, $0x04
+	JLT    done216
+
+units215:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 12(R8), Z5
+	VMULPS       (DI), Z2, Z6
+	VMULPS       128(DI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(DI), Z4, Z2
+	VMULPS       448(DI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	PREFETCHT0   256(DI)(R10*1)
+	PREFETCHT0   320(DI)(R10*1)
+	PREFETCHT0   384(DI)(R10*1)
+	PREFETCHT0   448(DI)(R10*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          units215
+
+done216:
+	CMPQ R9, $0x02
+	JLT  done218
+
+units217:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VMULPS       (DI), Z2, Z4
+	VMULPS       128(DI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units217
+
+done218:
+	CMPQ         R9, $0x01
+	JLT          done220
+	VBROADCASTSS (R8), Z2
+	VMULPS       (DI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	ADDQ         $0x00000080, DI
+
+done220:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	JMP     done206
+
+more214:
+	CMPQ   R9, $0x30
+	JGT    more221
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   R9, $0x04
+	JLT    done223
+
+units222:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VMULPS       (DI), Z3, Z7
+	VMULPS       192(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(DI), Z5, Z7
+	VMULPS       576(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(DI), Z3, Z7
+	VMULPS       256(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(DI), Z5, Z7
+	VMULPS       640(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(DI), Z5, Z3
+	VMULPS       704(DI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	PREFETCHT0   256(DI)(R10*1)
+	PREFETCHT0   320(DI)(R10*1)
+	PREFETCHT0   384(DI)(R10*1)
+	PREFETCHT0   448(DI)(R10*1)
+	PREFETCHT0   512(DI)(R10*1)
+	PREFETCHT0   576(DI)(R10*1)
+	PREFETCHT0   640(DI)(R10*1)
+	PREFETCHT0   704(DI)(R10*1)
+	ADDQ         $0x00000300, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          units222
+
+done223:
+	CMPQ R9, $0x02
+	JLT  done225
+
+units224:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VMULPS       (DI), Z3, Z5
+	VMULPS       192(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z3, Z5
+	VMULPS       256(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	PREFETCHT0   256(DI)(R10*1)
+	PREFETCHT0   320(DI)(R10*1)
+	ADDQ         $0x00000180, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units224
+
+done225:
+	CMPQ         R9, $0x01
+	JLT          done227
+	VBROADCASTSS (R8), Z3
+	VMULPS       (DI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	ADDQ         $0x000000c0, DI
+
+done227:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	JMP     done206
+
+more221:
+	CMPQ   R9, $0x40
+	JGT    more228
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   R9, $0x04
+	JLT    done230
+
+units229:
 	VBROADCASTSS (R8), Z4
 	VBROADCASTSS 4(R8), Z5
-	LEAQ         (DI)(DX*1), R10
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 12(R8), Z7
+	VMULPS       (DI), Z4, Z8
+	VMULPS       256(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(DI), Z6, Z8
+	VMULPS       768(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(DI), Z4, Z8
+	VMULPS       320(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(DI), Z6, Z8
+	VMULPS       832(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(DI), Z4, Z8
+	VMULPS       384(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(DI), Z6, Z8
+	VMULPS       896(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(DI), Z6, Z4
+	VMULPS       960(DI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	PREFETCHT0   256(DI)(R10*1)
+	PREFETCHT0   320(DI)(R10*1)
+	PREFETCHT0   384(DI)(R10*1)
+	PREFETCHT0   448(DI)(R10*1)
+	PREFETCHT0   512(DI)(R10*1)
+	PREFETCHT0   576(DI)(R10*1)
+	PREFETCHT0   640(DI)(R10*1)
+	PREFETCHT0   704(DI)(R10*1)
+	PREFETCHT0   768(DI)(R10*1)
+	PREFETCHT0   832(DI)(R10*1)
+	PREFETCHT0   896(DI)(R10*1)
+	PREFETCHT0   960(DI)(R10*1)
+	ADDQ         $0x00000400, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, R9
+	CMPQ         R9, $0x04
+	JGE          units229
+
+done230:
+	CMPQ R9, $0x02
+	JLT  done232
+
+units231:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
 	VMULPS       (DI), Z4, Z6
-	VMULPS       (R10), Z5, Z7
+	VMULPS       256(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z0, Z0
 	VMULPS       64(DI), Z4, Z6
-	VMULPS       64(R10), Z5, Z7
+	VMULPS       320(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z1, Z1
 	VMULPS       128(DI), Z4, Z6
-	VMULPS       128(R10), Z5, Z7
+	VMULPS       384(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z2, Z2
 	VMULPS       192(DI), Z4, Z4
-	VMULPS       192(R10), Z5, Z5
+	VMULPS       448(DI), Z5, Z5
 	VADDPS       Z5, Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	PREFETCHT0   256(DI)(R10*1)
+	PREFETCHT0   320(DI)(R10*1)
+	PREFETCHT0   384(DI)(R10*1)
+	PREFETCHT0   448(DI)(R10*1)
+	ADDQ         $0x00000200, DI
 	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat57
+	SUBQ         $0x02, R9
+	CMPQ         R9, $0x02
+	JGE          units231
 
-done58:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even59
+done232:
+	CMPQ         R9, $0x01
+	JLT          done234
 	VBROADCASTSS (R8), Z4
 	VMULPS       (DI), Z4, Z5
 	VADDPS       Z5, Z0, Z0
@@ -1035,1768 +3480,9512 @@ done58:
 	VADDPS       Z5, Z2, Z2
 	VMULPS       192(DI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R10*1)
+	PREFETCHT0   64(DI)(R10*1)
+	PREFETCHT0   128(DI)(R10*1)
+	PREFETCHT0   192(DI)(R10*1)
+	ADDQ         $0x00000100, DI
 
-even59:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	VMOVUPS Z2, 128(SI)(BX*4)
-	VMOVUPS Z3, 192(SI)(BX*4)
-	ADDQ    $0x00000040, BX
-	CMPL    BX, 20(CX)
-	JLT     strip49
-	JMP     driven37
+done234:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	JMP     done206
 
-narrower50:
-strip60:
-	LEAQ   32(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower61
+more228:
 	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	LEAQ   (BX)(SI*1), R10
+	MOVQ   SI, R11
+	SHRQ   $0x02, R11
+	XORQ   R12, R12
+	JMP    test236
 
-group62:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added64
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled63
+loop235:
+	VMOVUPS Z0, (R10)(R12*4)
+	ADDQ    $0x10, R12
 
-input66:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	BLSRQ  R9, R9
-	JNE    input66
-	JMP    added64
+test236:
+	CMPQ R12, R11
+	JLT  loop235
+	CMPQ R9, $0x04
+	JLT  done238
 
-scaled63:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+units237:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	MOVQ         DI, R13
+	ADDQ         SI, DI
+	MOVQ         DI, R14
+	ADDQ         SI, DI
+	MOVQ         DI, R15
+	ADDQ         SI, DI
+	XORQ         BP, BP
+	JMP          test240
 
-input67:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z2
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMULPS       64(R11), Z2, Z2
-	VADDPS       Z2, Z1, Z1
+loop239:
+	VMOVUPS (R10)(BP*4), Z4
+	VMULPS  (R12)(BP*4), Z0, Z5
+	VMULPS  (R13)(BP*4), Z1, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  (R14)(BP*4), Z2, Z5
+	VMULPS  (R15)(BP*4), Z3, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (R10)(BP*4)
+	ADDQ    $0x10, BP
+
+test240:
+	CMPQ BP, R11
+	JLT  loop239
+	ADDQ $0x10, R8
+	SUBQ $0x04, R9
+	CMPQ R9, $0x04
+	JGE  units237
+
+done238:
+	CMPQ R9, $0x02
+	JLT  done242
+
+units241:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	MOVQ         DI, R13
+	ADDQ         SI, DI
+	XORQ         R14, R14
+	JMP          test244
+
+loop243:
+	VMOVUPS (R10)(R14*4), Z2
+	VMULPS  (R12)(R14*4), Z0, Z3
+	VMULPS  (R13)(R14*4), Z1, Z4
+	VADDPS  Z4, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (R10)(R14*4)
+	ADDQ    $0x10, R14
+
+test244:
+	CMPQ R14, R11
+	JLT  loop243
+	ADDQ $0x08, R8
+	SUBQ $0x02, R9
+	CMPQ R9, $0x02
+	JGE  units241
+
+done242:
+	CMPQ         R9, $0x01
+	JLT          done246
+	VBROADCASTSS (R8), Z0
+	MOVQ         DI, R8
+	ADDQ         SI, DI
+	XORQ         DI, DI
+	JMP          test248
+
+loop247:
+	VMOVUPS (R10)(DI*4), Z1
+	VMULPS  (R8)(DI*4), Z0, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (R10)(DI*4)
+	ADDQ    $0x10, DI
+
+test248:
+	CMPQ DI, R11
+	JLT  loop247
+
+done246:
+done206:
+caughtUp205:
+	MOVL 24(CX), CX
+
+strip249:
+	CMPQ    CX, $0x10
+	JGT     more251
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done253
+
+repeat252:
+	TZCNTQ       R9, R12
 	BLSRQ        R9, R9
-	JNE          input67
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R11
+	JNE          repeat252
 
-added64:
-	SUBQ   $0x38, R8
-	JLE    done65
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group62
+done253:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done255
+	MOVQ inputs+24(FP), R9
 
-done65:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done69
+group254:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done257
 
-repeat68:
-	VBROADCASTSS (R8), Z2
-	VBROADCASTSS 4(R8), Z3
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Z2, Z4
-	VMULPS       (R10), Z3, Z5
-	VADDPS       Z5, Z4, Z4
+repeat256:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R10
+	JNE          repeat256
+
+done257:
+	SUBQ   $0x38, R9
+	JLE    done255
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group254
+
+done255:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Z0, (DI)
+	JMP     done250
+
+more251:
+	CMPQ    CX, $0x20
+	JGT     more258
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done260
+
+repeat259:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R12), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R11
+	JNE          repeat259
+
+done260:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done262
+	MOVQ inputs+24(FP), R9
+
+group261:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done264
+
+repeat263:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R12), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R10
+	JNE          repeat263
+
+done264:
+	SUBQ   $0x38, R9
+	JLE    done262
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group261
+
+done262:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	JMP     done250
+
+more258:
+	CMPQ    CX, $0x30
+	JGT     more265
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done267
+
+repeat266:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z3, Z4
 	VADDPS       Z4, Z0, Z0
-	VMULPS       64(DI), Z2, Z2
-	VMULPS       64(R10), Z3, Z3
+	VMULPS       64(R12), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R12), Z3, Z3
 	VADDPS       Z3, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat68
+	DECQ         R11
+	JNE          repeat266
 
-done69:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even70
-	VBROADCASTSS (R8), Z2
-	VMULPS       (DI), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMULPS       64(DI), Z2, Z2
-	VADDPS       Z2, Z1, Z1
+done267:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done269
+	MOVQ inputs+24(FP), R9
 
-even70:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	ADDQ    $0x00000020, BX
-	CMPL    BX, 20(CX)
-	JLT     strip60
-	JMP     driven37
-
-narrower61:
-strip71:
-	LEAQ   16(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower72
-	VXORPS Z0, Z0, Z0
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
-
-group73:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
+group268:
 	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added75
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled74
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done271
 
-input77:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	BLSRQ  R9, R9
-	JNE    input77
-	JMP    added75
+repeat270:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R12), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R12), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R10
+	JNE          repeat270
 
-scaled74:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+done271:
+	SUBQ   $0x38, R9
+	JLE    done269
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group268
 
-input78:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z1
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z1, Z1
-	VADDPS       Z1, Z0, Z0
+done269:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	JMP     done250
+
+more265:
+	CMPQ    CX, $0x40
+	JGT     more272
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	VMOVUPS 192(R8), Z3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done274
+
+repeat273:
+	TZCNTQ       R9, R12
 	BLSRQ        R9, R9
-	JNE          input78
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R11
+	JNE          repeat273
 
-added75:
-	SUBQ   $0x38, R8
-	JLE    done76
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group73
+done274:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done276
+	MOVQ inputs+24(FP), R9
 
-done76:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done80
+group275:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done278
 
-repeat79:
-	VBROADCASTSS (R8), Z1
-	VBROADCASTSS 4(R8), Z2
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Z1, Z1
-	VMULPS       (R10), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat79
+repeat277:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R10
+	JNE          repeat277
 
-done80:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even81
-	VBROADCASTSS (R8), Z1
-	VMULPS       (DI), Z1, Z1
-	VADDPS       Z1, Z0, Z0
+done278:
+	SUBQ   $0x38, R9
+	JLE    done276
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group275
 
-even81:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	ADDQ    $0x00000010, BX
-	CMPL    BX, 20(CX)
-	JLT     strip71
-	JMP     driven37
+done276:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	JMP     done250
 
-narrower72:
-driven37:
-	ADDQ $0x08, AX
-	DECQ count+16(FP)
-	JNE  job36
+more272:
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	VMOVUPS 192(R8), Z3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done280
+
+repeat279:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R11
+	JNE          repeat279
+
+done280:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done282
+	MOVQ inputs+24(FP), R9
+
+group281:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done284
+
+repeat283:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R10
+	JNE          repeat283
+
+done284:
+	SUBQ   $0x38, R9
+	JLE    done282
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group281
+
+done282:
+	IMUL3Q  $0x01, SI, DI
+	ADDQ    BX, DI
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+
+done250:
+	ADDQ $0x00000100, BX
+	ADDQ $0x00000100, DX
+	SUBQ $0x40, CX
+	JGT  strip249
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job204
+
+done143:
 	VZEROUPPER
 	RET
 
-// func readLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, y *float32)
+DATA signs<>+0(SB)/8, $0xbf8000003f800000
+DATA signs<>+8(SB)/8, $0xbf8000003f800000
+DATA signs<>+16(SB)/8, $0xbf8000003f800000
+DATA signs<>+24(SB)/8, $0xbf8000003f800000
+DATA signs<>+32(SB)/8, $0xbf8000003f800000
+DATA signs<>+40(SB)/8, $0xbf8000003f800000
+DATA signs<>+48(SB)/8, $0xbf8000003f800000
+DATA signs<>+56(SB)/8, $0xbf8000003f800000
+GLOBL signs<>(SB), RODATA|NOPTR, $64
+
+// func readLayers(jobs *byte, count int, units int, inputs int, groups int, y *float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·readLayers(SB), NOSPLIT, $0-48
-	CMPB ·level+0(SB), $0x02
-	JEQ  avx512
-	MOVQ jobs+8(FP), AX
+	CMPB   ·level+0(SB), $0x02
+	JEQ    avx512
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x08
+	JGT    more2
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-job1:
-	MOVL  (AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
-	MOVQ  8(CX), BX
-	MOVQ  y+40(FP), SI
-	MOVL  4(AX), DI
-	IMULQ outputs+32(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  inputs+24(FP), DI
-	MOVQ  outputs+32(FP), R8
-	IMULQ DX, DI
-	ADDQ  (CX), DI
-	SHRQ  $0x02, R8
-	TESTQ R8, R8
-	JEQ   done3
+job3:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x06, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done5
 
-repeat2:
-	MOVQ   DI, R9
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   DX, DI
-	MOVQ   DI, R10
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   DX, DI
-	MOVQ   DI, R11
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   DX, DI
-	MOVQ   DI, R12
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   DX, DI
-	MOVL   20(CX), R13
-	XORQ   R14, R14
-	JMP    test5
-
-loop4:
-	VMOVUPS (BX)(R14*4), Y8
-	VMULPS  (R9)(R14*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R10)(R14*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R12)(R14*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(BX)(R14*4), Y8
-	VMULPS  32(R9)(R14*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R10)(R14*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R12)(R14*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R14
-
-test5:
-	CMPQ         R14, R13
-	JLT          loop4
-	VADDPS       Y1, Y0, Y0
+repeat4:
+	VMOVUPS      (CX), Y0
+	VMULPS       (BX), Y0, Y1
+	VMULPS       64(BX), Y0, Y2
+	VMULPS       128(BX), Y0, Y3
+	VMULPS       192(BX), Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+40(FP), SI
 	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
+	VADDPS       X0, X1, X1
 	VMOVUPS      X1, (SI)
 	ADDQ         $0x10, SI
-	DECQ         R8
-	JNE          repeat2
+	MOVQ         SI, y+40(FP)
+	LEAQ         256(BX), BX
+	DECQ         DX
+	JNE          repeat4
 
-done3:
-	ADDQ $0x08, AX
-	DECQ count+16(FP)
-	JNE  job1
+done5:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job3
+	JMP  done1
+
+more2:
+	CMPQ   AX, $0x10
+	JGT    more6
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job7:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x06, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done9
+
+repeat8:
+	VMOVUPS      (CX), Y0
+	VMULPS       (BX), Y0, Y1
+	VMULPS       64(BX), Y0, Y2
+	VMULPS       128(BX), Y0, Y3
+	VMULPS       192(BX), Y0, Y0
+	VMOVUPS      32(CX), Y4
+	VMULPS       32(BX), Y4, Y5
+	VMULPS       96(BX), Y4, Y6
+	VMULPS       160(BX), Y4, Y7
+	VMULPS       224(BX), Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+40(FP), SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	MOVQ         SI, y+40(FP)
+	LEAQ         256(BX), BX
+	DECQ         DX
+	JNE          repeat8
+
+done9:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job7
+	JMP  done1
+
+more6:
+	CMPQ   AX, $0x18
+	JGT    more10
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job11:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x07, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done13
+
+repeat12:
+	VMOVUPS      (CX), Y0
+	VMULPS       (BX), Y0, Y1
+	VMULPS       128(BX), Y0, Y2
+	VMULPS       256(BX), Y0, Y3
+	VMULPS       384(BX), Y0, Y0
+	VMOVUPS      32(CX), Y4
+	VMULPS       32(BX), Y4, Y5
+	VMULPS       160(BX), Y4, Y6
+	VMULPS       288(BX), Y4, Y7
+	VMULPS       416(BX), Y4, Y4
+	VMOVUPS      64(CX), Y8
+	VMULPS       64(BX), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(BX), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(BX), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(BX), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+40(FP), SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	MOVQ         SI, y+40(FP)
+	LEAQ         512(BX), BX
+	DECQ         DX
+	JNE          repeat12
+
+done13:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job11
+	JMP  done1
+
+more10:
+	CMPQ   AX, $0x20
+	JGT    more14
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job15:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x07, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done17
+
+repeat16:
+	VMOVUPS      (CX), Y0
+	VMULPS       (BX), Y0, Y1
+	VMULPS       128(BX), Y0, Y2
+	VMULPS       256(BX), Y0, Y3
+	VMULPS       384(BX), Y0, Y0
+	VMOVUPS      32(CX), Y4
+	VMULPS       32(BX), Y4, Y5
+	VMULPS       160(BX), Y4, Y6
+	VMULPS       288(BX), Y4, Y7
+	VMULPS       416(BX), Y4, Y4
+	VMOVUPS      64(CX), Y8
+	VMULPS       64(BX), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(BX), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(BX), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(BX), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      96(CX), Y8
+	VMULPS       96(BX), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       224(BX), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       352(BX), Y8, Y9
+	VADDPS       Y9, Y7, Y7
+	VMULPS       480(BX), Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+40(FP), SI
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (SI)
+	ADDQ         $0x10, SI
+	MOVQ         SI, y+40(FP)
+	LEAQ         512(BX), BX
+	DECQ         DX
+	JNE          repeat16
+
+done17:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job15
+	JMP  done1
+
+more14:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job18:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), CX
+	ADDQ  $0x0f, CX
+	ANDQ  $-16, CX
+	SHLQ  $0x02, CX
+	MOVQ  inputs+24(FP), SI
+	IMULQ CX, SI
+	ADDQ  DX, SI
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done20
+
+repeat19:
+	IMUL3Q  $0x01, CX, DI
+	ADDQ    SI, DI
+	IMUL3Q  $0x02, CX, R8
+	ADDQ    SI, R8
+	IMUL3Q  $0x03, CX, R9
+	ADDQ    SI, R9
+	VMOVUPS (BX), Y0
+	VMULPS  (SI), Y0, Y1
+	VMULPS  (DI), Y0, Y2
+	VMULPS  (R8), Y0, Y3
+	VMULPS  (R9), Y0, Y0
+	VMOVUPS 32(BX), Y4
+	VMULPS  32(SI), Y4, Y5
+	VMULPS  32(DI), Y4, Y6
+	VMULPS  32(R8), Y4, Y7
+	VMULPS  32(R9), Y4, Y4
+	XORQ    R10, R10
+	JMP     test22
+
+block21:
+	VMOVUPS (BX)(R10*1), Y8
+	VMULPS  (SI)(R10*1), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  (DI)(R10*1), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R8)(R10*1), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  (R9)(R10*1), Y8, Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 32(BX)(R10*1), Y8
+	VMULPS  32(SI)(R10*1), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(DI)(R10*1), Y8, Y9
+	VADDPS  Y9, Y6, Y6
+	VMULPS  32(R8)(R10*1), Y8, Y9
+	VADDPS  Y9, Y7, Y7
+	VMULPS  32(R9)(R10*1), Y8, Y8
+	VADDPS  Y8, Y4, Y4
+
+test22:
+	ADDQ         $0x40, R10
+	CMPQ         R10, CX
+	JLT          block21
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+40(FP), DI
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (DI)
+	ADDQ         $0x10, DI
+	MOVQ         DI, y+40(FP)
+	IMUL3Q       $0x04, CX, DI
+	ADDQ         SI, DI
+	LEAQ         (DI), SI
+	DECQ         DX
+	JNE          repeat19
+
+done20:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job18
+
+done1:
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ jobs+8(FP), AX
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x10
+	JGT    more24
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-job6:
-	MOVL  (AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
-	MOVQ  8(CX), BX
-	MOVQ  y+40(FP), SI
-	MOVL  4(AX), DI
-	IMULQ outputs+32(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  inputs+24(FP), DI
-	MOVQ  outputs+32(FP), R8
-	IMULQ DX, DI
-	ADDQ  (CX), DI
-	SHRQ  $0x02, R8
-	TESTQ R8, R8
-	JEQ   done8
+job25:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x06, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done27
 
-repeat7:
-	MOVQ   DI, R9
-	VXORPS Z0, Z0, Z0
-	ADDQ   DX, DI
-	MOVQ   DI, R10
-	VXORPS Z1, Z1, Z1
-	ADDQ   DX, DI
-	MOVQ   DI, R11
-	VXORPS Z2, Z2, Z2
-	ADDQ   DX, DI
-	MOVQ   DI, R12
-	VXORPS Z3, Z3, Z3
-	ADDQ   DX, DI
-	MOVL   20(CX), R13
-	XORQ   R14, R14
-	JMP    test10
-
-loop9:
-	VMOVUPS (BX)(R14*4), Z4
-	VMULPS  (R9)(R14*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R10)(R14*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R11)(R14*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R12)(R14*4), Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R14
-
-test10:
-	CMPQ          R14, R13
-	JLT           loop9
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
+repeat26:
+	VMOVUPS       (CX), Z0
+	VMULPS        (BX), Z0, Z1
+	VMULPS        64(BX), Z0, Z2
+	VMULPS        128(BX), Z0, Z3
+	VMULPS        192(BX), Z0, Z0
 	VEXTRACTF32X8 $0x01, Z1, Y4
 	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+40(FP), SI
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
 	VMOVUPS       X0, (SI)
 	ADDQ          $0x10, SI
-	DECQ          R8
-	JNE           repeat7
+	MOVQ          SI, y+40(FP)
+	LEAQ          256(BX), BX
+	DECQ          DX
+	JNE           repeat26
 
-done8:
-	ADDQ $0x08, AX
-	DECQ count+16(FP)
-	JNE  job6
+done27:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job25
+	JMP  done23
+
+more24:
+	CMPQ   AX, $0x20
+	JGT    more28
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job29:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x07, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done31
+
+repeat30:
+	VMOVUPS       (CX), Z0
+	VMULPS        (BX), Z0, Z1
+	VMULPS        128(BX), Z0, Z2
+	VMULPS        256(BX), Z0, Z3
+	VMULPS        384(BX), Z0, Z0
+	VMOVUPS       64(CX), Z4
+	VMULPS        64(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        192(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        320(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        448(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+40(FP), SI
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	MOVQ          SI, y+40(FP)
+	LEAQ          512(BX), BX
+	DECQ          DX
+	JNE           repeat30
+
+done31:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job29
+	JMP  done23
+
+more28:
+	CMPQ   AX, $0x30
+	JGT    more32
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job33:
+	MOVQ   (AX), CX
+	MOVQ   (CX), DX
+	MOVQ   8(CX), CX
+	MOVQ   inputs+24(FP), BX
+	IMUL3Q $0x000000c0, BX, BX
+	ADDQ   DX, BX
+	MOVQ   groups+32(FP), DX
+	TESTQ  DX, DX
+	JEQ    done35
+
+repeat34:
+	VMOVUPS       (CX), Z0
+	VMULPS        (BX), Z0, Z1
+	VMULPS        192(BX), Z0, Z2
+	VMULPS        384(BX), Z0, Z3
+	VMULPS        576(BX), Z0, Z0
+	VMOVUPS       64(CX), Z4
+	VMULPS        64(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        256(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        448(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        640(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(CX), Z4
+	VMULPS        128(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        512(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        704(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+40(FP), SI
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	MOVQ          SI, y+40(FP)
+	LEAQ          768(BX), BX
+	DECQ          DX
+	JNE           repeat34
+
+done35:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job33
+	JMP  done23
+
+more32:
+	CMPQ   AX, $0x40
+	JGT    more36
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job37:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), CX
+	MOVQ  inputs+24(FP), BX
+	SHLQ  $0x08, BX
+	ADDQ  DX, BX
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done39
+
+repeat38:
+	VMOVUPS       (CX), Z0
+	VMULPS        (BX), Z0, Z1
+	VMULPS        256(BX), Z0, Z2
+	VMULPS        512(BX), Z0, Z3
+	VMULPS        768(BX), Z0, Z0
+	VMOVUPS       64(CX), Z4
+	VMULPS        64(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        576(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        832(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(CX), Z4
+	VMULPS        128(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        384(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        640(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        896(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       192(CX), Z4
+	VMULPS        192(BX), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        448(BX), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        704(BX), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        960(BX), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+40(FP), SI
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (SI)
+	ADDQ          $0x10, SI
+	MOVQ          SI, y+40(FP)
+	LEAQ          1024(BX), BX
+	DECQ          DX
+	JNE           repeat38
+
+done39:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job37
+	JMP  done23
+
+more36:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job40:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), CX
+	ADDQ  $0x0f, CX
+	ANDQ  $-16, CX
+	SHLQ  $0x02, CX
+	MOVQ  inputs+24(FP), SI
+	IMULQ CX, SI
+	ADDQ  DX, SI
+	MOVQ  groups+32(FP), DX
+	TESTQ DX, DX
+	JEQ   done42
+
+repeat41:
+	IMUL3Q  $0x01, CX, DI
+	ADDQ    SI, DI
+	IMUL3Q  $0x02, CX, R8
+	ADDQ    SI, R8
+	IMUL3Q  $0x03, CX, R9
+	ADDQ    SI, R9
+	VMOVUPS (BX), Z0
+	VMULPS  (SI), Z0, Z1
+	VMULPS  (DI), Z0, Z2
+	VMULPS  (R8), Z0, Z3
+	VMULPS  (R9), Z0, Z0
+	XORQ    R10, R10
+	JMP     test44
+
+block43:
+	VMOVUPS (BX)(R10*1), Z4
+	VMULPS  (SI)(R10*1), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (DI)(R10*1), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R8)(R10*1), Z4, Z5
+	VADDPS  Z5, Z3, Z3
+	VMULPS  (R9)(R10*1), Z4, Z4
+	VADDPS  Z4, Z0, Z0
+
+test44:
+	ADDQ          $0x40, R10
+	CMPQ          R10, CX
+	JLT           block43
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+40(FP), DI
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (DI)
+	ADDQ          $0x10, DI
+	MOVQ          DI, y+40(FP)
+	IMUL3Q        $0x04, CX, DI
+	ADDQ          SI, DI
+	LEAQ          (DI), SI
+	DECQ          DX
+	JNE           repeat41
+
+done42:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job40
+
+done23:
 	VZEROUPPER
 	RET
 
-// func stepLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int, y *float32, keep float32, gain float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+
-TEXT ·stepLayers(SB), NOSPLIT, $0-104
-	CMPB ·level+0(SB), $0x02
-	JEQ  avx512
-	MOVQ jobs+8(FP), AX
+// func stepLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte, groups int, y *float32, keep float32, gain float32, foresee bool)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·stepLayers(SB), NOSPLIT, $0-81
+	CMPB   ·level+0(SB), $0x02
+	JEQ    avx512
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x08
+	JGT    more2
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-job2:
-	MOVL (AX), CX
-	SHLQ $0x05, CX
-	ADDQ layers+0(FP), CX
-	MOVL 20(CX), DX
-	SHLQ $0x02, DX
-	XORQ BX, BX
+job4:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp5
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Y0, Y0, Y0
+	CMPQ       CX, $0x04
+	JLT        done7
 
-strip4:
-	LEAQ   64(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower5
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+units6:
+	VBROADCASTF128 (DX), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (SI), Y1, Y1
+	VMULPS         64(SI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(SI), Y3, Y1
+	VMULPS         192(SI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units6
 
-group6:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added8
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled7
+done7:
+	CMPQ CX, $0x02
+	JLT  done9
 
-input10:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	VADDPS 64(SI)(R10*1), Y2, Y2
-	VADDPS 96(SI)(R10*1), Y3, Y3
-	VADDPS 128(SI)(R10*1), Y4, Y4
-	VADDPS 160(SI)(R10*1), Y5, Y5
-	VADDPS 192(SI)(R10*1), Y6, Y6
-	VADDPS 224(SI)(R10*1), Y7, Y7
-	BLSRQ  R9, R9
-	JNE    input10
-	JMP    added8
-
-scaled7:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input11:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y8
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(R11), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(R11), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(R11), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(R11), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(R11), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(R11), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(R11), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	BLSRQ        R9, R9
-	JNE          input11
-
-added8:
-	SUBQ   $0x38, R8
-	JLE    done9
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group6
+units8:
+	VBROADCASTSS (DX), Y1
+	VBROADCASTSS 4(DX), Y2
+	VMULPS       (SI), Y1, Y1
+	VMULPS       64(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units8
 
 done9:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done13
+	CMPQ         CX, $0x01
+	JLT          done11
+	VBROADCASTSS (DX), Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $0x00000040, SI
+
+done11:
+	VMOVUPS Y0, 64(BX)
+
+caughtUp5:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first3
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done13
 
 repeat12:
-	VBROADCASTSS (R8), Y8
-	VBROADCASTSS 4(R8), Y9
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Y8, Y10
-	VMULPS       (R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y0, Y0
-	VMULPS       32(DI), Y8, Y10
-	VMULPS       32(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y1, Y1
-	VMULPS       64(DI), Y8, Y10
-	VMULPS       64(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y2, Y2
-	VMULPS       96(DI), Y8, Y10
-	VMULPS       96(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       128(DI), Y8, Y10
-	VMULPS       128(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y4, Y4
-	VMULPS       160(DI), Y8, Y10
-	VMULPS       160(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       192(DI), Y8, Y10
-	VMULPS       192(R10), Y9, Y11
-	VADDPS       Y11, Y10, Y10
-	VADDPS       Y10, Y6, Y6
-	VMULPS       224(DI), Y8, Y8
-	VMULPS       224(R10), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         256(SI), SI
+	DECQ         DI
 	JNE          repeat12
 
 done13:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even14
-	VBROADCASTSS (R8), Y8
-	VMULPS       (DI), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(DI), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(DI), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(DI), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(DI), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(DI), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(DI), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(DI), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-
-even14:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	VMOVUPS Y2, 64(SI)(BX*4)
-	VMOVUPS Y3, 96(SI)(BX*4)
-	VMOVUPS Y4, 128(SI)(BX*4)
-	VMOVUPS Y5, 160(SI)(BX*4)
-	VMOVUPS Y6, 192(SI)(BX*4)
-	VMOVUPS Y7, 224(SI)(BX*4)
-	ADDQ    $0x00000040, BX
-	CMPL    BX, 20(CX)
-	JLT     strip4
-	JMP     driven3
-
-narrower5:
-strip15:
-	LEAQ   32(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower16
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip14
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
 	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   CX, $0x04
+	JLT    done16
 
-group17:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added19
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled18
+units15:
+	VBROADCASTF128 (DI), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (SI), Y1, Y1
+	VMULPS         64(SI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(SI), Y3, Y1
+	VMULPS         192(SI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units15
 
-input21:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	VADDPS 64(SI)(R10*1), Y2, Y2
-	VADDPS 96(SI)(R10*1), Y3, Y3
-	BLSRQ  R9, R9
-	JNE    input21
-	JMP    added19
+done16:
+	CMPQ CX, $0x02
+	JLT  done18
 
-scaled18:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+units17:
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
+	VMULPS       (SI), Y1, Y1
+	VMULPS       64(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units17
 
-input22:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y4
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMULPS       32(R11), Y4, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       64(R11), Y4, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       96(R11), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	BLSRQ        R9, R9
-	JNE          input22
-
-added19:
-	SUBQ   $0x38, R8
-	JLE    done20
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group17
+done18:
+	CMPQ         CX, $0x01
+	JLT          done20
+	VBROADCASTSS (DI), Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
 
 done20:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done24
+	VMOVUPS Y0, 64(BX)
 
-repeat23:
-	VBROADCASTSS (R8), Y4
-	VBROADCASTSS 4(R8), Y5
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Y4, Y6
-	VMULPS       (R10), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y0, Y0
-	VMULPS       32(DI), Y4, Y6
-	VMULPS       32(R10), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y1, Y1
-	VMULPS       64(DI), Y4, Y6
-	VMULPS       64(R10), Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VADDPS       Y6, Y2, Y2
-	VMULPS       96(DI), Y4, Y4
-	VMULPS       96(R10), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat23
+skip14:
+first3:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 64(CX), Y0
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done22
+
+repeat21:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Y1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R8
+	JNE          repeat21
+
+done22:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done24
+	MOVQ inputs+24(FP), SI
+
+group23:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done26
+
+repeat25:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         DI
+	JNE          repeat25
+
+done26:
+	SUBQ $0x38, SI
+	JLE  done24
+	ADDQ $0x38, BX
+	LEAQ 3584(DX), DX
+	JMP  group23
 
 done24:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even25
-	VBROADCASTSS (R8), Y4
-	VMULPS       (DI), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMULPS       32(DI), Y4, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       64(DI), Y4, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       96(DI), Y4, Y4
-	VADDPS       Y4, Y3, Y3
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
+	VMOVUPS      fc2700000<>+0(SB), Y2
+	VMOVUPS      f42700000<>+0(SB), Y3
+	VMULPS       Y0, Y1, Y0
+	VMINPS       Y0, Y3, Y0
+	VMAXPS       Y0, Y2, Y0
+	VADDPS       f4b40007f<>+0(SB), Y0, Y1
+	VSUBPS       f4b40007f<>+0(SB), Y1, Y2
+	VSUBPS       Y2, Y0, Y0
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       f410ad86e<>+0(SB), Y0, Y3
+	VADDPS       f41c85017<>+0(SB), Y2, Y2
+	VSUBPS       Y3, Y2, Y0
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VBROADCASTSS keep+72(FP), Y1
+	VBROADCASTSS gain+76(FP), Y2
+	VMULPS       (CX), Y1, Y1
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job4
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x06, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done28
 
-even25:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	VMOVUPS Y2, 64(SI)(BX*4)
-	VMOVUPS Y3, 96(SI)(BX*4)
-	ADDQ    $0x00000020, BX
-	CMPL    BX, 20(CX)
-	JLT     strip15
-	JMP     driven3
+repeat27:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         256(SI), SI
+	DECQ         DI
+	JNE          repeat27
 
-narrower16:
-strip26:
-	LEAQ   16(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower27
+done28:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip29
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
 	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   CX, $0x04
+	JLT    done31
 
-group28:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added30
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled29
-
-input32:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Y0, Y0
-	VADDPS 32(SI)(R10*1), Y1, Y1
-	BLSRQ  R9, R9
-	JNE    input32
-	JMP    added30
-
-scaled29:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input33:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Y2
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Y2, Y3
-	VADDPS       Y3, Y0, Y0
-	VMULPS       32(R11), Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	BLSRQ        R9, R9
-	JNE          input33
-
-added30:
-	SUBQ   $0x38, R8
-	JLE    done31
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group28
+units30:
+	VBROADCASTF128 (DI), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (SI), Y1, Y1
+	VMULPS         64(SI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(SI), Y3, Y1
+	VMULPS         192(SI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (SI)(AX*1)
+	PREFETCHT0     64(SI)(AX*1)
+	PREFETCHT0     128(SI)(AX*1)
+	PREFETCHT0     192(SI)(AX*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units30
 
 done31:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done35
+	CMPQ CX, $0x02
+	JLT  done33
 
-repeat34:
-	VBROADCASTSS (R8), Y2
-	VBROADCASTSS 4(R8), Y3
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Y2, Y4
-	VMULPS       (R10), Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y4, Y0, Y0
-	VMULPS       32(DI), Y2, Y2
-	VMULPS       32(R10), Y3, Y3
-	VADDPS       Y3, Y2, Y2
+units32:
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
+	VMULPS       (SI), Y1, Y1
+	VMULPS       64(SI), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat34
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units32
+
+done33:
+	CMPQ         CX, $0x01
+	JLT          done35
+	VBROADCASTSS (DI), Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(AX*1)
+	ADDQ         $0x00000040, SI
 
 done35:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even36
-	VBROADCASTSS (R8), Y2
-	VMULPS       (DI), Y2, Y3
+	VMOVUPS Y0, 64(BX)
+
+skip29:
+	JMP done1
+
+more2:
+	CMPQ   AX, $0x10
+	JGT    more36
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job38:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp39
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	CMPQ       CX, $0x04
+	JLT        done41
+
+units40:
+	VBROADCASTF128 (DX), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (SI), Y2, Y6
+	VMULPS         64(SI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(SI), Y4, Y6
+	VMULPS         192(SI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(SI), Y2, Y2
+	VMULPS         96(SI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SI), Y4, Y2
+	VMULPS         224(SI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units40
+
+done41:
+	CMPQ CX, $0x02
+	JLT  done43
+
+units42:
+	VBROADCASTSS (DX), Y2
+	VBROADCASTSS 4(DX), Y3
+	VMULPS       (SI), Y2, Y4
+	VMULPS       64(SI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VMULPS       96(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units42
+
+done43:
+	CMPQ         CX, $0x01
+	JLT          done45
+	VBROADCASTSS (DX), Y2
+	VMULPS       (SI), Y2, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       32(DI), Y2, Y2
+	VMULPS       32(SI), Y2, Y2
 	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000040, SI
 
-even36:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Y0, (SI)(BX*4)
-	VMOVUPS Y1, 32(SI)(BX*4)
-	ADDQ    $0x00000010, BX
-	CMPL    BX, 20(CX)
-	JLT     strip26
-	JMP     driven3
+done45:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
 
-narrower27:
-driven3:
-	CMPQ  AX, jobs+8(FP)
-	JEQ   first1
-	MOVL  -8(AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
+caughtUp39:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first37
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
 	MOVQ  8(CX), BX
-	MOVQ  y+88(FP), SI
-	MOVL  -4(AX), DI
-	IMULQ outputs+32(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  inputs+24(FP), DI
-	MOVQ  outputs+32(FP), R8
-	IMULQ DX, DI
-	ADDQ  (CX), DI
-	SHRQ  $0x02, R8
-	TESTQ R8, R8
-	JEQ   done38
-
-repeat37:
-	MOVQ   DI, R9
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   DX, DI
-	MOVQ   DI, R10
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   DX, DI
-	MOVQ   DI, R11
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   DX, DI
-	MOVQ   DI, R12
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   DX, DI
-	MOVL   20(CX), R13
-	XORQ   R14, R14
-	JMP    test40
-
-loop39:
-	VMOVUPS (BX)(R14*4), Y8
-	VMULPS  (R9)(R14*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R10)(R14*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R12)(R14*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(BX)(R14*4), Y8
-	VMULPS  32(R9)(R14*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R10)(R14*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R11)(R14*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R12)(R14*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R14
-
-test40:
-	CMPQ         R14, R13
-	JLT          loop39
-	VADDPS       Y1, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
-	DECQ         R8
-	JNE          repeat37
-
-done38:
-first1:
-	MOVL    (AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    layers+0(FP), CX
-	MOVL    20(CX), DX
-	SHLQ    $0x02, DX
-	MOVQ    8(CX), DX
-	MOVQ    sums+72(FP), BX
-	VMOVUPS f4b40007f<>+0(SB), Y0
-	MOVL    20(CX), CX
-	XORQ    SI, SI
-
-run42:
-	ADDQ         $0x20, SI
-	CMPQ         SI, CX
-	JGT          shorter43
-	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
-	VMOVUPS      fc2700000<>+0(SB), Y2
-	VMOVUPS      f42700000<>+0(SB), Y3
-	VMULPS       -128(BX)(SI*4), Y1, Y4
-	VMINPS       Y4, Y3, Y4
-	VMAXPS       Y4, Y2, Y4
-	VMULPS       -96(BX)(SI*4), Y1, Y5
-	VMINPS       Y5, Y3, Y5
-	VMAXPS       Y5, Y2, Y5
-	VMULPS       -64(BX)(SI*4), Y1, Y6
-	VMINPS       Y6, Y3, Y6
-	VMAXPS       Y6, Y2, Y6
-	VMULPS       -32(BX)(SI*4), Y1, Y1
-	VMINPS       Y1, Y3, Y1
-	VMAXPS       Y1, Y2, Y1
-	VADDPS       Y0, Y4, Y2
-	VSUBPS       Y0, Y2, Y3
-	VSUBPS       Y3, Y4, Y3
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       f3aaddd0c<>+0(SB), Y3, Y8
-	VADDPS       Y0, Y5, Y4
-	VSUBPS       Y0, Y4, Y7
-	VSUBPS       Y7, Y5, Y7
-	VPSLLD       $0x17, Y4, Y4
-	VMULPS       f3aaddd0c<>+0(SB), Y7, Y10
-	VADDPS       Y0, Y6, Y5
-	VSUBPS       Y0, Y5, Y9
-	VSUBPS       Y9, Y6, Y9
-	VPSLLD       $0x17, Y5, Y5
-	VMULPS       f3aaddd0c<>+0(SB), Y9, Y12
-	VADDPS       Y0, Y1, Y6
-	VSUBPS       Y0, Y6, Y11
-	VSUBPS       Y11, Y1, Y11
-	VPSLLD       $0x17, Y6, Y6
-	VMULPS       f3aaddd0c<>+0(SB), Y11, Y1
-	VADDPS       f3c1e7544<>+0(SB), Y8, Y8
-	VMULPS       Y3, Y8, Y8
-	VADDPS       f3c1e7544<>+0(SB), Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VADDPS       f3c1e7544<>+0(SB), Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VADDPS       f3c1e7544<>+0(SB), Y1, Y1
-	VMULPS       Y11, Y1, Y1
-	VADDPS       f3d635ba9<>+0(SB), Y8, Y8
-	VMULPS       Y3, Y8, Y8
-	VADDPS       f3d635ba9<>+0(SB), Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VADDPS       f3d635ba9<>+0(SB), Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VADDPS       f3d635ba9<>+0(SB), Y1, Y1
-	VMULPS       Y11, Y1, Y1
-	VADDPS       f3e75fcde<>+0(SB), Y8, Y8
-	VMULPS       Y3, Y8, Y8
-	VADDPS       f3e75fcde<>+0(SB), Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VADDPS       f3e75fcde<>+0(SB), Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VADDPS       f3e75fcde<>+0(SB), Y1, Y1
-	VMULPS       Y11, Y1, Y1
-	VADDPS       f3f317215<>+0(SB), Y8, Y8
-	VMULPS       Y3, Y8, Y8
-	VADDPS       f3f317215<>+0(SB), Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VADDPS       f3f317215<>+0(SB), Y12, Y12
-	VMULPS       Y9, Y12, Y12
-	VADDPS       f3f317215<>+0(SB), Y1, Y1
-	VMULPS       Y11, Y1, Y1
-	VADDPS       f3f800000<>+0(SB), Y8, Y8
-	VMULPS       Y2, Y8, Y8
-	VADDPS       f3f800000<>+0(SB), Y10, Y10
-	VMULPS       Y4, Y10, Y10
-	VADDPS       f3f800000<>+0(SB), Y12, Y12
-	VMULPS       Y5, Y12, Y12
-	VADDPS       f3f800000<>+0(SB), Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      f3f800000<>+0(SB), Y2
-	VADDPS       Y2, Y8, Y8
-	VDIVPS       Y8, Y2, Y8
-	VADDPS       Y2, Y10, Y10
-	VDIVPS       Y10, Y2, Y10
-	VADDPS       Y2, Y12, Y12
-	VDIVPS       Y12, Y2, Y12
-	VADDPS       Y2, Y1, Y1
-	VDIVPS       Y1, Y2, Y1
-	VBROADCASTSS keep+96(FP), Y2
-	VBROADCASTSS gain+100(FP), Y3
-	VMULPS       -128(DX)(SI*4), Y2, Y4
-	VMULPS       Y8, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, -128(DX)(SI*4)
-	VMULPS       -96(DX)(SI*4), Y2, Y4
-	VMULPS       Y10, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, -96(DX)(SI*4)
-	VMULPS       -64(DX)(SI*4), Y2, Y4
-	VMULPS       Y12, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, -64(DX)(SI*4)
-	VMULPS       -32(DX)(SI*4), Y2, Y2
-	VMULPS       Y1, Y3, Y1
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      Y2, -32(DX)(SI*4)
-	CMPQ         SI, CX
-	JLT          run42
-	JMP          ran41
-
-shorter43:
-	SUBQ $0x20, SI
-
-run44:
-	ADDQ         $0x10, SI
-	CMPQ         SI, CX
-	JGT          shorter45
-	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
-	VMOVUPS      fc2700000<>+0(SB), Y2
-	VMOVUPS      f42700000<>+0(SB), Y3
-	VMULPS       -64(BX)(SI*4), Y1, Y4
-	VMINPS       Y4, Y3, Y4
-	VMAXPS       Y4, Y2, Y4
-	VMULPS       -32(BX)(SI*4), Y1, Y1
-	VMINPS       Y1, Y3, Y1
-	VMAXPS       Y1, Y2, Y1
-	VADDPS       Y0, Y4, Y2
-	VSUBPS       Y0, Y2, Y3
-	VSUBPS       Y3, Y4, Y3
-	VPSLLD       $0x17, Y2, Y2
-	VMULPS       f3aaddd0c<>+0(SB), Y3, Y6
-	VADDPS       Y0, Y1, Y4
-	VSUBPS       Y0, Y4, Y5
-	VSUBPS       Y5, Y1, Y5
-	VPSLLD       $0x17, Y4, Y4
-	VMULPS       f3aaddd0c<>+0(SB), Y5, Y1
-	VADDPS       f3c1e7544<>+0(SB), Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VADDPS       f3c1e7544<>+0(SB), Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VADDPS       f3d635ba9<>+0(SB), Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VADDPS       f3d635ba9<>+0(SB), Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VADDPS       f3e75fcde<>+0(SB), Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VADDPS       f3e75fcde<>+0(SB), Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VADDPS       f3f317215<>+0(SB), Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VADDPS       f3f317215<>+0(SB), Y1, Y1
-	VMULPS       Y5, Y1, Y1
-	VADDPS       f3f800000<>+0(SB), Y6, Y6
-	VMULPS       Y2, Y6, Y6
-	VADDPS       f3f800000<>+0(SB), Y1, Y1
-	VMULPS       Y4, Y1, Y1
-	VMOVUPS      f3f800000<>+0(SB), Y2
-	VADDPS       Y2, Y6, Y6
-	VDIVPS       Y6, Y2, Y6
-	VADDPS       Y2, Y1, Y1
-	VDIVPS       Y1, Y2, Y1
-	VBROADCASTSS keep+96(FP), Y2
-	VBROADCASTSS gain+100(FP), Y3
-	VMULPS       -64(DX)(SI*4), Y2, Y4
-	VMULPS       Y6, Y3, Y5
-	VADDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, -64(DX)(SI*4)
-	VMULPS       -32(DX)(SI*4), Y2, Y2
-	VMULPS       Y1, Y3, Y1
-	VADDPS       Y1, Y2, Y2
-	VMOVUPS      Y2, -32(DX)(SI*4)
-	CMPQ         SI, CX
-	JLT          run44
-	JMP          ran41
-
-shorter45:
-	SUBQ $0x10, SI
-
-ran41:
-	ADDQ  $0x08, AX
-	DECQ  count+16(FP)
-	JNE   job2
-	MOVL  -8(AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
-	MOVQ  8(CX), BX
-	MOVQ  y+88(FP), SI
-	MOVL  -4(AX), AX
-	IMULQ outputs+32(FP), AX
-	LEAQ  (SI)(AX*4), SI
-	MOVQ  inputs+24(FP), AX
-	MOVQ  outputs+32(FP), DI
-	IMULQ DX, AX
-	ADDQ  (CX), AX
-	SHRQ  $0x02, DI
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
 	TESTQ DI, DI
 	JEQ   done47
 
 repeat46:
-	MOVQ   AX, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	ADDQ   DX, AX
-	MOVQ   AX, R9
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	ADDQ   DX, AX
-	MOVQ   AX, R10
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	ADDQ   DX, AX
-	MOVQ   AX, R11
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	ADDQ   DX, AX
-	MOVL   20(CX), R12
-	XORQ   R13, R13
-	JMP    test49
-
-loop48:
-	VMOVUPS (BX)(R13*4), Y8
-	VMULPS  (R8)(R13*4), Y8, Y9
-	VADDPS  Y9, Y0, Y0
-	VMULPS  (R9)(R13*4), Y8, Y9
-	VADDPS  Y9, Y2, Y2
-	VMULPS  (R10)(R13*4), Y8, Y9
-	VADDPS  Y9, Y4, Y4
-	VMULPS  (R11)(R13*4), Y8, Y8
-	VADDPS  Y8, Y6, Y6
-	VMOVUPS 32(BX)(R13*4), Y8
-	VMULPS  32(R8)(R13*4), Y8, Y9
-	VADDPS  Y9, Y1, Y1
-	VMULPS  32(R9)(R13*4), Y8, Y9
-	VADDPS  Y9, Y3, Y3
-	VMULPS  32(R10)(R13*4), Y8, Y9
-	VADDPS  Y9, Y5, Y5
-	VMULPS  32(R11)(R13*4), Y8, Y8
-	VADDPS  Y8, Y7, Y7
-	ADDQ    $0x10, R13
-
-test49:
-	CMPQ         R13, R12
-	JLT          loop48
-	VADDPS       Y1, Y0, Y0
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       96(SI), Y4, Y6
+	VMULPS       160(SI), Y4, Y7
+	VMULPS       224(SI), Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
 	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X1
-	VADDPS       Y3, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X2
-	VADDPS       X2, X0, X2
-	VADDPS       Y5, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X3
-	VADDPS       X3, X0, X3
-	VADDPS       Y7, Y6, Y0
-	VEXTRACTF128 $0x01, Y0, X4
-	VADDPS       X4, X0, X4
-	VHADDPS      X2, X1, X1
-	VHADDPS      X4, X3, X3
-	VHADDPS      X3, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         256(SI), SI
 	DECQ         DI
 	JNE          repeat46
 
 done47:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip48
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done50
+
+units49:
+	VBROADCASTF128 (DI), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (SI), Y2, Y6
+	VMULPS         64(SI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(SI), Y4, Y6
+	VMULPS         192(SI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(SI), Y2, Y2
+	VMULPS         96(SI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SI), Y4, Y2
+	VMULPS         224(SI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units49
+
+done50:
+	CMPQ CX, $0x02
+	JLT  done52
+
+units51:
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VMULPS       (SI), Y2, Y4
+	VMULPS       64(SI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VMULPS       96(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units51
+
+done52:
+	CMPQ         CX, $0x01
+	JLT          done54
+	VBROADCASTSS (DI), Y2
+	VMULPS       (SI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done54:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+
+skip48:
+first37:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 64(CX), Y0
+	VMOVUPS 96(CX), Y1
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done56
+
+repeat55:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Y2
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R9), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         R8
+	JNE          repeat55
+
+done56:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done58
+	MOVQ inputs+24(FP), SI
+
+group57:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done60
+
+repeat59:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y2
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R9), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         DI
+	JNE          repeat59
+
+done60:
+	SUBQ $0x38, SI
+	JLE  done58
+	ADDQ $0x38, BX
+	LEAQ 3584(DX), DX
+	JMP  group57
+
+done58:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y2
+	VMOVUPS      fc2700000<>+0(SB), Y3
+	VMOVUPS      f42700000<>+0(SB), Y4
+	VMULPS       Y0, Y2, Y0
+	VMINPS       Y0, Y4, Y0
+	VMAXPS       Y0, Y3, Y0
+	VMULPS       Y1, Y2, Y1
+	VMINPS       Y1, Y4, Y1
+	VMAXPS       Y1, Y3, Y1
+	VADDPS       f4b40007f<>+0(SB), Y0, Y2
+	VSUBPS       f4b40007f<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y0, Y0
+	VPSLLD       $0x17, Y2, Y2
+	VADDPS       f4b40007f<>+0(SB), Y1, Y3
+	VSUBPS       f4b40007f<>+0(SB), Y3, Y5
+	VSUBPS       Y5, Y1, Y1
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y0, Y0, Y4
+	VMULPS       f410ad86e<>+0(SB), Y0, Y6
+	VADDPS       f41c85017<>+0(SB), Y4, Y4
+	VMULPS       Y1, Y1, Y5
+	VMULPS       f410ad86e<>+0(SB), Y1, Y7
+	VADDPS       f41c85017<>+0(SB), Y5, Y5
+	VSUBPS       Y6, Y4, Y0
+	VADDPS       Y6, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VSUBPS       Y7, Y5, Y1
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VADDPS       Y0, Y4, Y4
+	VDIVPS       Y4, Y0, Y0
+	VADDPS       Y1, Y5, Y5
+	VDIVPS       Y5, Y1, Y1
+	VBROADCASTSS keep+72(FP), Y2
+	VBROADCASTSS gain+76(FP), Y3
+	VMULPS       (CX), Y2, Y4
+	VMULPS       Y0, Y3, Y0
+	VADDPS       Y0, Y4, Y4
+	VMOVUPS      Y4, (CX)
+	VMULPS       32(CX), Y2, Y0
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job38
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x06, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done62
+
+repeat61:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       96(SI), Y4, Y6
+	VMULPS       160(SI), Y4, Y7
+	VMULPS       224(SI), Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         256(SI), SI
+	DECQ         DI
+	JNE          repeat61
+
+done62:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip63
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done65
+
+units64:
+	VBROADCASTF128 (DI), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (SI), Y2, Y6
+	VMULPS         64(SI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(SI), Y4, Y6
+	VMULPS         192(SI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(SI), Y2, Y2
+	VMULPS         96(SI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SI), Y4, Y2
+	VMULPS         224(SI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (SI)(AX*1)
+	PREFETCHT0     64(SI)(AX*1)
+	PREFETCHT0     128(SI)(AX*1)
+	PREFETCHT0     192(SI)(AX*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units64
+
+done65:
+	CMPQ CX, $0x02
+	JLT  done67
+
+units66:
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VMULPS       (SI), Y2, Y4
+	VMULPS       64(SI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VMULPS       96(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units66
+
+done67:
+	CMPQ         CX, $0x01
+	JLT          done69
+	VBROADCASTSS (DI), Y2
+	VMULPS       (SI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(AX*1)
+	ADDQ         $0x00000040, SI
+
+done69:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+
+skip63:
+	JMP done1
+
+more36:
+	CMPQ   AX, $0x18
+	JGT    more70
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job72:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp73
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	CMPQ       CX, $0x04
+	JLT        done75
+
+units74:
+	VBROADCASTF128 (DX), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (SI), Y3, Y7
+	VMULPS         128(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(SI), Y5, Y7
+	VMULPS         384(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(SI), Y3, Y7
+	VMULPS         160(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(SI), Y5, Y7
+	VMULPS         416(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(SI), Y3, Y3
+	VMULPS         192(SI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(SI), Y5, Y3
+	VMULPS         448(SI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units74
+
+done75:
+	CMPQ CX, $0x02
+	JLT  done77
+
+units76:
+	VBROADCASTSS (DX), Y3
+	VBROADCASTSS 4(DX), Y4
+	VMULPS       (SI), Y3, Y5
+	VMULPS       128(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y3, Y5
+	VMULPS       160(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VMULPS       192(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units76
+
+done77:
+	CMPQ         CX, $0x01
+	JLT          done79
+	VBROADCASTSS (DX), Y3
+	VMULPS       (SI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	ADDQ         $0x00000080, SI
+
+done79:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+
+caughtUp73:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first71
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done81
+
+repeat80:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(SI), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(SI), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(SI), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat80
+
+done81:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip82
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done84
+
+units83:
+	VBROADCASTF128 (DI), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (SI), Y3, Y7
+	VMULPS         128(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(SI), Y5, Y7
+	VMULPS         384(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(SI), Y3, Y7
+	VMULPS         160(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(SI), Y5, Y7
+	VMULPS         416(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(SI), Y3, Y3
+	VMULPS         192(SI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(SI), Y5, Y3
+	VMULPS         448(SI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units83
+
+done84:
+	CMPQ CX, $0x02
+	JLT  done86
+
+units85:
+	VBROADCASTSS (DI), Y3
+	VBROADCASTSS 4(DI), Y4
+	VMULPS       (SI), Y3, Y5
+	VMULPS       128(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y3, Y5
+	VMULPS       160(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VMULPS       192(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units85
+
+done86:
+	CMPQ         CX, $0x01
+	JLT          done88
+	VBROADCASTSS (DI), Y3
+	VMULPS       (SI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done88:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+
+skip82:
+first71:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 128(CX), Y0
+	VMOVUPS 160(CX), Y1
+	VMOVUPS 192(CX), Y2
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done90
+
+repeat89:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Y3
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R9), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R9), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R8
+	JNE          repeat89
+
+done90:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done92
+	MOVQ inputs+24(FP), SI
+
+group91:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done94
+
+repeat93:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y3
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R9), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R9), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         DI
+	JNE          repeat93
+
+done94:
+	SUBQ $0x38, SI
+	JLE  done92
+	ADDQ $0x38, BX
+	LEAQ 7168(DX), DX
+	JMP  group91
+
+done92:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y3
+	VMOVUPS      fc2700000<>+0(SB), Y4
+	VMOVUPS      f42700000<>+0(SB), Y5
+	VMULPS       Y0, Y3, Y0
+	VMINPS       Y0, Y5, Y0
+	VMAXPS       Y0, Y4, Y0
+	VMULPS       Y1, Y3, Y1
+	VMINPS       Y1, Y5, Y1
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y2, Y3, Y2
+	VMINPS       Y2, Y5, Y2
+	VMAXPS       Y2, Y4, Y2
+	VADDPS       f4b40007f<>+0(SB), Y0, Y3
+	VSUBPS       f4b40007f<>+0(SB), Y3, Y6
+	VSUBPS       Y6, Y0, Y0
+	VPSLLD       $0x17, Y3, Y3
+	VADDPS       f4b40007f<>+0(SB), Y1, Y4
+	VSUBPS       f4b40007f<>+0(SB), Y4, Y7
+	VSUBPS       Y7, Y1, Y1
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       f4b40007f<>+0(SB), Y2, Y5
+	VSUBPS       f4b40007f<>+0(SB), Y5, Y8
+	VSUBPS       Y8, Y2, Y2
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y0, Y0, Y6
+	VMULPS       f410ad86e<>+0(SB), Y0, Y9
+	VADDPS       f41c85017<>+0(SB), Y6, Y6
+	VMULPS       Y1, Y1, Y7
+	VMULPS       f410ad86e<>+0(SB), Y1, Y10
+	VADDPS       f41c85017<>+0(SB), Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       f410ad86e<>+0(SB), Y2, Y11
+	VADDPS       f41c85017<>+0(SB), Y8, Y8
+	VSUBPS       Y9, Y6, Y0
+	VADDPS       Y9, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VSUBPS       Y10, Y7, Y1
+	VADDPS       Y10, Y7, Y7
+	VMULPS       Y4, Y7, Y7
+	VSUBPS       Y11, Y8, Y2
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y0, Y6, Y6
+	VDIVPS       Y6, Y0, Y0
+	VADDPS       Y1, Y7, Y7
+	VDIVPS       Y7, Y1, Y1
+	VADDPS       Y2, Y8, Y8
+	VDIVPS       Y8, Y2, Y2
+	VBROADCASTSS keep+72(FP), Y3
+	VBROADCASTSS gain+76(FP), Y4
+	VMULPS       (CX), Y3, Y5
+	VMULPS       Y0, Y4, Y0
+	VADDPS       Y0, Y5, Y5
+	VMOVUPS      Y5, (CX)
+	VMULPS       32(CX), Y3, Y0
+	VMULPS       Y1, Y4, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMULPS       64(CX), Y3, Y0
+	VMULPS       Y2, Y4, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job72
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x07, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done96
+
+repeat95:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(SI), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(SI), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(SI), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat95
+
+done96:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip97
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done99
+
+units98:
+	VBROADCASTF128 (DI), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (SI), Y3, Y7
+	VMULPS         128(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(SI), Y5, Y7
+	VMULPS         384(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(SI), Y3, Y7
+	VMULPS         160(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(SI), Y5, Y7
+	VMULPS         416(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(SI), Y3, Y3
+	VMULPS         192(SI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(SI), Y5, Y3
+	VMULPS         448(SI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (SI)(AX*1)
+	PREFETCHT0     64(SI)(AX*1)
+	PREFETCHT0     128(SI)(AX*1)
+	PREFETCHT0     192(SI)(AX*1)
+	PREFETCHT0     256(SI)(AX*1)
+	PREFETCHT0     320(SI)(AX*1)
+	PREFETCHT0     384(SI)(AX*1)
+	PREFETCHT0     448(SI)(AX*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units98
+
+done99:
+	CMPQ CX, $0x02
+	JLT  done101
+
+units100:
+	VBROADCASTSS (DI), Y3
+	VBROADCASTSS 4(DI), Y4
+	VMULPS       (SI), Y3, Y5
+	VMULPS       128(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y3, Y5
+	VMULPS       160(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VMULPS       192(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units100
+
+done101:
+	CMPQ         CX, $0x01
+	JLT          done103
+	VBROADCASTSS (DI), Y3
+	VMULPS       (SI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+
+done103:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+
+skip97:
+	JMP done1
+
+more70:
+	CMPQ   AX, $0x20
+	JGT    more104
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job106:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp107
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	CMPQ       CX, $0x04
+	JLT        done109
+
+units108:
+	VBROADCASTF128 (DX), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (SI), Y4, Y8
+	VMULPS         128(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(SI), Y6, Y8
+	VMULPS         384(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(SI), Y4, Y8
+	VMULPS         160(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(SI), Y6, Y8
+	VMULPS         416(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(SI), Y4, Y8
+	VMULPS         192(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(SI), Y6, Y8
+	VMULPS         448(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(SI), Y4, Y4
+	VMULPS         224(SI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(SI), Y6, Y4
+	VMULPS         480(SI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units108
+
+done109:
+	CMPQ CX, $0x02
+	JLT  done111
+
+units110:
+	VBROADCASTSS (DX), Y4
+	VBROADCASTSS 4(DX), Y5
+	VMULPS       (SI), Y4, Y6
+	VMULPS       128(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(SI), Y4, Y6
+	VMULPS       160(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(SI), Y4, Y6
+	VMULPS       192(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VMULPS       224(SI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units110
+
+done111:
+	CMPQ         CX, $0x01
+	JLT          done113
+	VBROADCASTSS (DX), Y4
+	VMULPS       (SI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000080, SI
+
+done113:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+
+caughtUp107:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first105
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done115
+
+repeat114:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(SI), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(SI), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(SI), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      96(BX), Y8
+	VMULPS       96(SI), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       224(SI), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       352(SI), Y8, Y9
+	VADDPS       Y9, Y7, Y7
+	VMULPS       480(SI), Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat114
+
+done115:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip116
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done118
+
+units117:
+	VBROADCASTF128 (DI), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (SI), Y4, Y8
+	VMULPS         128(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(SI), Y6, Y8
+	VMULPS         384(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(SI), Y4, Y8
+	VMULPS         160(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(SI), Y6, Y8
+	VMULPS         416(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(SI), Y4, Y8
+	VMULPS         192(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(SI), Y6, Y8
+	VMULPS         448(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(SI), Y4, Y4
+	VMULPS         224(SI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(SI), Y6, Y4
+	VMULPS         480(SI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units117
+
+done118:
+	CMPQ CX, $0x02
+	JLT  done120
+
+units119:
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VMULPS       (SI), Y4, Y6
+	VMULPS       128(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(SI), Y4, Y6
+	VMULPS       160(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(SI), Y4, Y6
+	VMULPS       192(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VMULPS       224(SI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units119
+
+done120:
+	CMPQ         CX, $0x01
+	JLT          done122
+	VBROADCASTSS (DI), Y4
+	VMULPS       (SI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done122:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+
+skip116:
+first105:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 128(CX), Y0
+	VMOVUPS 160(CX), Y1
+	VMOVUPS 192(CX), Y2
+	VMOVUPS 224(CX), Y3
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done124
+
+repeat123:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Y4
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R9), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R9), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R9), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R8
+	JNE          repeat123
+
+done124:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done126
+	MOVQ inputs+24(FP), SI
+
+group125:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done128
+
+repeat127:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Y4
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R9), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R9), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R9), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         DI
+	JNE          repeat127
+
+done128:
+	SUBQ $0x38, SI
+	JLE  done126
+	ADDQ $0x38, BX
+	LEAQ 7168(DX), DX
+	JMP  group125
+
+done126:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y4
+	VMOVUPS      fc2700000<>+0(SB), Y5
+	VMOVUPS      f42700000<>+0(SB), Y6
+	VMULPS       Y0, Y4, Y0
+	VMINPS       Y0, Y6, Y0
+	VMAXPS       Y0, Y5, Y0
+	VMULPS       Y1, Y4, Y1
+	VMINPS       Y1, Y6, Y1
+	VMAXPS       Y1, Y5, Y1
+	VMULPS       Y2, Y4, Y2
+	VMINPS       Y2, Y6, Y2
+	VMAXPS       Y2, Y5, Y2
+	VMULPS       Y3, Y4, Y3
+	VMINPS       Y3, Y6, Y3
+	VMAXPS       Y3, Y5, Y3
+	VADDPS       f4b40007f<>+0(SB), Y0, Y4
+	VSUBPS       f4b40007f<>+0(SB), Y4, Y8
+	VSUBPS       Y8, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       f4b40007f<>+0(SB), Y1, Y5
+	VSUBPS       f4b40007f<>+0(SB), Y5, Y9
+	VSUBPS       Y9, Y1, Y1
+	VPSLLD       $0x17, Y5, Y5
+	VADDPS       f4b40007f<>+0(SB), Y2, Y6
+	VSUBPS       f4b40007f<>+0(SB), Y6, Y10
+	VSUBPS       Y10, Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       f4b40007f<>+0(SB), Y3, Y7
+	VSUBPS       f4b40007f<>+0(SB), Y7, Y11
+	VSUBPS       Y11, Y3, Y3
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y0, Y0, Y8
+	VMULPS       f410ad86e<>+0(SB), Y0, Y12
+	VADDPS       f41c85017<>+0(SB), Y8, Y8
+	VMULPS       Y1, Y1, Y9
+	VMULPS       f410ad86e<>+0(SB), Y1, Y13
+	VADDPS       f41c85017<>+0(SB), Y9, Y9
+	VMULPS       Y2, Y2, Y10
+	VMULPS       f410ad86e<>+0(SB), Y2, Y14
+	VADDPS       f41c85017<>+0(SB), Y10, Y10
+	VMULPS       Y3, Y3, Y11
+	VMULPS       f410ad86e<>+0(SB), Y3, Y15
+	VADDPS       f41c85017<>+0(SB), Y11, Y11
+	VSUBPS       Y12, Y8, Y0
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y4, Y8, Y8
+	VSUBPS       Y13, Y9, Y1
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y5, Y9, Y9
+	VSUBPS       Y14, Y10, Y2
+	VADDPS       Y14, Y10, Y10
+	VMULPS       Y6, Y10, Y10
+	VSUBPS       Y15, Y11, Y3
+	VADDPS       Y15, Y11, Y11
+	VMULPS       Y7, Y11, Y11
+	VADDPS       Y0, Y8, Y8
+	VDIVPS       Y8, Y0, Y0
+	VADDPS       Y1, Y9, Y9
+	VDIVPS       Y9, Y1, Y1
+	VADDPS       Y2, Y10, Y10
+	VDIVPS       Y10, Y2, Y2
+	VADDPS       Y3, Y11, Y11
+	VDIVPS       Y11, Y3, Y3
+	VBROADCASTSS keep+72(FP), Y4
+	VBROADCASTSS gain+76(FP), Y5
+	VMULPS       (CX), Y4, Y6
+	VMULPS       Y0, Y5, Y0
+	VADDPS       Y0, Y6, Y6
+	VMOVUPS      Y6, (CX)
+	VMULPS       32(CX), Y4, Y0
+	VMULPS       Y1, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(CX)
+	VMULPS       64(CX), Y4, Y0
+	VMULPS       Y2, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(CX)
+	VMULPS       96(CX), Y4, Y0
+	VMULPS       Y3, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job106
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x07, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done130
+
+repeat129:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
+	VADDPS       Y9, Y1, Y1
+	VMULPS       192(SI), Y8, Y9
+	VADDPS       Y9, Y2, Y2
+	VMULPS       320(SI), Y8, Y9
+	VADDPS       Y9, Y3, Y3
+	VMULPS       448(SI), Y8, Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      96(BX), Y8
+	VMULPS       96(SI), Y8, Y9
+	VADDPS       Y9, Y5, Y5
+	VMULPS       224(SI), Y8, Y9
+	VADDPS       Y9, Y6, Y6
+	VMULPS       352(SI), Y8, Y9
+	VADDPS       Y9, Y7, Y7
+	VMULPS       480(SI), Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R8
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+64(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat129
+
+done130:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip131
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done133
+
+units132:
+	VBROADCASTF128 (DI), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (SI), Y4, Y8
+	VMULPS         128(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(SI), Y6, Y8
+	VMULPS         384(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(SI), Y4, Y8
+	VMULPS         160(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(SI), Y6, Y8
+	VMULPS         416(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(SI), Y4, Y8
+	VMULPS         192(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(SI), Y6, Y8
+	VMULPS         448(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(SI), Y4, Y4
+	VMULPS         224(SI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(SI), Y6, Y4
+	VMULPS         480(SI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (SI)(AX*1)
+	PREFETCHT0     64(SI)(AX*1)
+	PREFETCHT0     128(SI)(AX*1)
+	PREFETCHT0     192(SI)(AX*1)
+	PREFETCHT0     256(SI)(AX*1)
+	PREFETCHT0     320(SI)(AX*1)
+	PREFETCHT0     384(SI)(AX*1)
+	PREFETCHT0     448(SI)(AX*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units132
+
+done133:
+	CMPQ CX, $0x02
+	JLT  done135
+
+units134:
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VMULPS       (SI), Y4, Y6
+	VMULPS       128(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(SI), Y4, Y6
+	VMULPS       160(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(SI), Y4, Y6
+	VMULPS       192(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VMULPS       224(SI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units134
+
+done135:
+	CMPQ         CX, $0x01
+	JLT          done137
+	VBROADCASTSS (DI), Y4
+	VMULPS       (SI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+
+done137:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+
+skip131:
+	JMP done1
+
+more104:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job139:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), CX
+	ADDQ       $0x0f, CX
+	ANDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       inputs+24(FP), BX
+	IMULQ      CX, BX
+	ADDQ       DX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 384(BX)
+	PREFETCHT0 448(BX)
+	MOVQ       40(AX), BX
+	MOVQ       inputs+24(FP), SI
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), SI
+	ADDQ       $0x0f, SI
+	ANDQ       $-16, SI
+	SHLQ       $0x02, SI
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp140
+	MOVQ       rows+32(FP), DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	CMPQ       CX, $0x08
+	JGT        more142
+	VXORPS     Y0, Y0, Y0
+	CMPQ       CX, $0x04
+	JLT        done144
+
+units143:
+	VBROADCASTF128 (DX), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (DI), Y1, Y1
+	VMULPS         64(DI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(DI), Y3, Y1
+	VMULPS         192(DI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units143
+
+done144:
+	CMPQ CX, $0x02
+	JLT  done146
+
+units145:
+	VBROADCASTSS (DX), Y1
+	VBROADCASTSS 4(DX), Y2
+	VMULPS       (DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units145
+
+done146:
+	CMPQ         CX, $0x01
+	JLT          done148
+	VBROADCASTSS (DX), Y1
+	VMULPS       (DI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	ADDQ         $0x00000040, DI
+
+done148:
+	VMOVUPS Y0, 64(BX)
+	JMP     done141
+
+more142:
+	CMPQ   CX, $0x10
+	JGT    more149
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done151
+
+units150:
+	VBROADCASTF128 (DX), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (DI), Y2, Y6
+	VMULPS         64(DI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(DI), Y4, Y6
+	VMULPS         192(DI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(DI), Y2, Y2
+	VMULPS         96(DI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(DI), Y4, Y2
+	VMULPS         224(DI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units150
+
+done151:
+	CMPQ CX, $0x02
+	JLT  done153
+
+units152:
+	VBROADCASTSS (DX), Y2
+	VBROADCASTSS 4(DX), Y3
+	VMULPS       (DI), Y2, Y4
+	VMULPS       64(DI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units152
+
+done153:
+	CMPQ         CX, $0x01
+	JLT          done155
+	VBROADCASTSS (DX), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000040, DI
+
+done155:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	JMP     done141
+
+more149:
+	CMPQ   CX, $0x18
+	JGT    more156
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done158
+
+units157:
+	VBROADCASTF128 (DX), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (DI), Y3, Y7
+	VMULPS         128(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(DI), Y5, Y7
+	VMULPS         384(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(DI), Y3, Y7
+	VMULPS         160(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(DI), Y5, Y7
+	VMULPS         416(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(DI), Y3, Y3
+	VMULPS         192(DI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(DI), Y5, Y3
+	VMULPS         448(DI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units157
+
+done158:
+	CMPQ CX, $0x02
+	JLT  done160
+
+units159:
+	VBROADCASTSS (DX), Y3
+	VBROADCASTSS 4(DX), Y4
+	VMULPS       (DI), Y3, Y5
+	VMULPS       128(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y3, Y5
+	VMULPS       160(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VMULPS       192(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units159
+
+done160:
+	CMPQ         CX, $0x01
+	JLT          done162
+	VBROADCASTSS (DX), Y3
+	VMULPS       (DI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	ADDQ         $0x00000080, DI
+
+done162:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	JMP     done141
+
+more156:
+	CMPQ   CX, $0x20
+	JGT    more163
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done165
+
+units164:
+	VBROADCASTF128 (DX), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (DI), Y4, Y8
+	VMULPS         128(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(DI), Y6, Y8
+	VMULPS         384(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(DI), Y4, Y8
+	VMULPS         160(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(DI), Y6, Y8
+	VMULPS         416(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(DI), Y4, Y8
+	VMULPS         192(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(DI), Y6, Y8
+	VMULPS         448(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(DI), Y4, Y4
+	VMULPS         224(DI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(DI), Y6, Y4
+	VMULPS         480(DI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, DX
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units164
+
+done165:
+	CMPQ CX, $0x02
+	JLT  done167
+
+units166:
+	VBROADCASTSS (DX), Y4
+	VBROADCASTSS 4(DX), Y5
+	VMULPS       (DI), Y4, Y6
+	VMULPS       128(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       160(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       192(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       224(DI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units166
+
+done167:
+	CMPQ         CX, $0x01
+	JLT          done169
+	VBROADCASTSS (DX), Y4
+	VMULPS       (DI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000080, DI
+
+done169:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	JMP     done141
+
+more163:
+	VXORPS Y0, Y0, Y0
+	LEAQ   (BX)(SI*1), BX
+	MOVQ   SI, R8
+	SHRQ   $0x02, R8
+	XORQ   R9, R9
+	JMP    test171
+
+loop170:
+	VMOVUPS Y0, (BX)(R9*4)
+	VMOVUPS Y0, 32(BX)(R9*4)
+	ADDQ    $0x10, R9
+
+test171:
+	CMPQ R9, R8
+	JLT  loop170
+	CMPQ CX, $0x04
+	JLT  done173
+
+units172:
+	VBROADCASTF128 (DX), Y3
+	VPERMILPS      $0x00, Y3, Y0
+	VPERMILPS      $0x55, Y3, Y1
+	VPERMILPS      $0xaa, Y3, Y2
+	VPERMILPS      $0xff, Y3, Y3
+	MOVQ           DI, R9
+	ADDQ           SI, DI
+	MOVQ           DI, R10
+	ADDQ           SI, DI
+	MOVQ           DI, R11
+	ADDQ           SI, DI
+	MOVQ           DI, R12
+	ADDQ           SI, DI
+	XORQ           R13, R13
+	JMP            test175
+
+loop174:
+	VMOVUPS (BX)(R13*4), Y4
+	VMULPS  (R9)(R13*4), Y0, Y5
+	VMULPS  (R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  (R11)(R13*4), Y2, Y5
+	VMULPS  (R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (BX)(R13*4)
+	VMOVUPS 32(BX)(R13*4), Y4
+	VMULPS  32(R9)(R13*4), Y0, Y5
+	VMULPS  32(R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R11)(R13*4), Y2, Y5
+	VMULPS  32(R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 32(BX)(R13*4)
+	ADDQ    $0x10, R13
+
+test175:
+	CMPQ R13, R8
+	JLT  loop174
+	ADDQ $0x10, DX
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units172
+
+done173:
+	CMPQ CX, $0x02
+	JLT  done177
+
+units176:
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test179
+
+loop178:
+	VMOVUPS (BX)(R11*4), Y2
+	VMULPS  (R9)(R11*4), Y0, Y3
+	VMULPS  (R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (BX)(R11*4)
+	VMOVUPS 32(BX)(R11*4), Y2
+	VMULPS  32(R9)(R11*4), Y0, Y3
+	VMULPS  32(R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(BX)(R11*4)
+	ADDQ    $0x10, R11
+
+test179:
+	CMPQ R11, R8
+	JLT  loop178
+	ADDQ $0x08, DX
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units176
+
+done177:
+	CMPQ         CX, $0x01
+	JLT          done181
+	VBROADCASTSS (DX), Y0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         DX, DX
+	JMP          test183
+
+loop182:
+	VMOVUPS (BX)(DX*4), Y1
+	VMULPS  (CX)(DX*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (BX)(DX*4)
+	VMOVUPS 32(BX)(DX*4), Y1
+	VMULPS  32(CX)(DX*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(BX)(DX*4)
+	ADDQ    $0x10, DX
+
+test183:
+	CMPQ DX, R8
+	JLT  loop182
+
+done181:
+done141:
+caughtUp140:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first138
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+56(FP), R8
+	TESTQ R8, R8
+	JEQ   done185
+
+repeat184:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
+	VMOVUPS (BX), Y0
+	VMULPS  (DI), Y0, Y1
+	VMULPS  (R9), Y0, Y2
+	VMULPS  (R10), Y0, Y3
+	VMULPS  (R11), Y0, Y0
+	VMOVUPS 32(BX), Y4
+	VMULPS  32(DI), Y4, Y5
+	VMULPS  32(R9), Y4, Y6
+	VMULPS  32(R10), Y4, Y7
+	VMULPS  32(R11), Y4, Y4
+	XORQ    R12, R12
+	JMP     test187
+
+block186:
+	VMOVUPS (BX)(R12*1), Y8
+	VMULPS  (DI)(R12*1), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  (R9)(R12*1), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R10)(R12*1), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  (R11)(R12*1), Y8, Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 32(BX)(R12*1), Y8
+	VMULPS  32(DI)(R12*1), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R9)(R12*1), Y8, Y9
+	VADDPS  Y9, Y6, Y6
+	VMULPS  32(R10)(R12*1), Y8, Y9
+	VADDPS  Y9, Y7, Y7
+	VMULPS  32(R11)(R12*1), Y8, Y8
+	VADDPS  Y8, Y4, Y4
+
+test187:
+	ADDQ         $0x40, R12
+	CMPQ         R12, SI
+	JLT          block186
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R9
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R9)
+	ADDQ         $0x10, R9
+	MOVQ         R9, y+64(FP)
+	IMUL3Q       $0x04, SI, R9
+	ADDQ         DI, R9
+	LEAQ         (R9), DI
+	DECQ         R8
+	JNE          repeat184
+
+done185:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip188
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R9
+	MOVQ   (R9), R9
+	SUBQ   DX, R9
+	CMPQ   CX, $0x08
+	JGT    more190
+	VXORPS Y0, Y0, Y0
+	CMPQ   CX, $0x04
+	JLT    done192
+
+units191:
+	VBROADCASTF128 (R8), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (DI), Y1, Y1
+	VMULPS         64(DI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(DI), Y3, Y1
+	VMULPS         192(DI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units191
+
+done192:
+	CMPQ CX, $0x02
+	JLT  done194
+
+units193:
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VMULPS       (DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units193
+
+done194:
+	CMPQ         CX, $0x01
+	JLT          done196
+	VBROADCASTSS (R8), Y1
+	VMULPS       (DI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done196:
+	VMOVUPS Y0, 64(BX)
+	JMP     done189
+
+more190:
+	CMPQ   CX, $0x10
+	JGT    more197
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done199
+
+units198:
+	VBROADCASTF128 (R8), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (DI), Y2, Y6
+	VMULPS         64(DI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(DI), Y4, Y6
+	VMULPS         192(DI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(DI), Y2, Y2
+	VMULPS         96(DI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(DI), Y4, Y2
+	VMULPS         224(DI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units198
+
+done199:
+	CMPQ CX, $0x02
+	JLT  done201
+
+units200:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VMULPS       (DI), Y2, Y4
+	VMULPS       64(DI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units200
+
+done201:
+	CMPQ         CX, $0x01
+	JLT          done203
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done203:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	JMP     done189
+
+more197:
+	CMPQ   CX, $0x18
+	JGT    more204
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done206
+
+units205:
+	VBROADCASTF128 (R8), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (DI), Y3, Y7
+	VMULPS         128(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(DI), Y5, Y7
+	VMULPS         384(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(DI), Y3, Y7
+	VMULPS         160(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(DI), Y5, Y7
+	VMULPS         416(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(DI), Y3, Y3
+	VMULPS         192(DI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(DI), Y5, Y3
+	VMULPS         448(DI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	PREFETCHT0     256(DI)(R9*1)
+	PREFETCHT0     320(DI)(R9*1)
+	PREFETCHT0     384(DI)(R9*1)
+	PREFETCHT0     448(DI)(R9*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units205
+
+done206:
+	CMPQ CX, $0x02
+	JLT  done208
+
+units207:
+	VBROADCASTSS (R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VMULPS       (DI), Y3, Y5
+	VMULPS       128(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y3, Y5
+	VMULPS       160(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VMULPS       192(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units207
+
+done208:
+	CMPQ         CX, $0x01
+	JLT          done210
+	VBROADCASTSS (R8), Y3
+	VMULPS       (DI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done210:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	JMP     done189
+
+more204:
+	CMPQ   CX, $0x20
+	JGT    more211
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done213
+
+units212:
+	VBROADCASTF128 (R8), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (DI), Y4, Y8
+	VMULPS         128(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(DI), Y6, Y8
+	VMULPS         384(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(DI), Y4, Y8
+	VMULPS         160(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(DI), Y6, Y8
+	VMULPS         416(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(DI), Y4, Y8
+	VMULPS         192(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(DI), Y6, Y8
+	VMULPS         448(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(DI), Y4, Y4
+	VMULPS         224(DI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(DI), Y6, Y4
+	VMULPS         480(DI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	PREFETCHT0     256(DI)(R9*1)
+	PREFETCHT0     320(DI)(R9*1)
+	PREFETCHT0     384(DI)(R9*1)
+	PREFETCHT0     448(DI)(R9*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units212
+
+done213:
+	CMPQ CX, $0x02
+	JLT  done215
+
+units214:
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
+	VMULPS       (DI), Y4, Y6
+	VMULPS       128(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       160(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       192(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       224(DI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units214
+
+done215:
+	CMPQ         CX, $0x01
+	JLT          done217
+	VBROADCASTSS (R8), Y4
+	VMULPS       (DI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done217:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	JMP     done189
+
+more211:
+	VXORPS Y0, Y0, Y0
+	LEAQ   (BX)(SI*1), DX
+	MOVQ   SI, BX
+	SHRQ   $0x02, BX
+	XORQ   R9, R9
+	JMP    test219
+
+loop218:
+	VMOVUPS Y0, (DX)(R9*4)
+	VMOVUPS Y0, 32(DX)(R9*4)
+	ADDQ    $0x10, R9
+
+test219:
+	CMPQ R9, BX
+	JLT  loop218
+	CMPQ CX, $0x04
+	JLT  done221
+
+units220:
+	VBROADCASTF128 (R8), Y3
+	VPERMILPS      $0x00, Y3, Y0
+	VPERMILPS      $0x55, Y3, Y1
+	VPERMILPS      $0xaa, Y3, Y2
+	VPERMILPS      $0xff, Y3, Y3
+	MOVQ           DI, R9
+	ADDQ           SI, DI
+	MOVQ           DI, R10
+	ADDQ           SI, DI
+	MOVQ           DI, R11
+	ADDQ           SI, DI
+	MOVQ           DI, R12
+	ADDQ           SI, DI
+	XORQ           R13, R13
+	JMP            test223
+
+loop222:
+	VMOVUPS (DX)(R13*4), Y4
+	VMULPS  (R9)(R13*4), Y0, Y5
+	VMULPS  (R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  (R11)(R13*4), Y2, Y5
+	VMULPS  (R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (DX)(R13*4)
+	VMOVUPS 32(DX)(R13*4), Y4
+	VMULPS  32(R9)(R13*4), Y0, Y5
+	VMULPS  32(R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R11)(R13*4), Y2, Y5
+	VMULPS  32(R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 32(DX)(R13*4)
+	ADDQ    $0x10, R13
+
+test223:
+	CMPQ R13, BX
+	JLT  loop222
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units220
+
+done221:
+	CMPQ CX, $0x02
+	JLT  done225
+
+units224:
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test227
+
+loop226:
+	VMOVUPS (DX)(R11*4), Y2
+	VMULPS  (R9)(R11*4), Y0, Y3
+	VMULPS  (R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(R11*4)
+	VMOVUPS 32(DX)(R11*4), Y2
+	VMULPS  32(R9)(R11*4), Y0, Y3
+	VMULPS  32(R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(DX)(R11*4)
+	ADDQ    $0x10, R11
+
+test227:
+	CMPQ R11, BX
+	JLT  loop226
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units224
+
+done225:
+	CMPQ         CX, $0x01
+	JLT          done229
+	VBROADCASTSS (R8), Y0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         SI, SI
+	JMP          test231
+
+loop230:
+	VMOVUPS (DX)(SI*4), Y1
+	VMULPS  (CX)(SI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS 32(DX)(SI*4), Y1
+	VMULPS  32(CX)(SI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(DX)(SI*4)
+	ADDQ    $0x10, SI
+
+test231:
+	CMPQ SI, BX
+	JLT  loop230
+
+done229:
+done189:
+skip188:
+first138:
+	MOVQ (AX), CX
+	MOVQ (CX), DX
+	MOVQ 8(CX), BX
+	MOVL 24(CX), SI
+	ADDQ $0x0f, SI
+	ANDQ $-16, SI
+	SHLQ $0x02, SI
+	MOVL 24(CX), CX
+
+strip232:
+	CMPQ    CX, $0x08
+	JGT     more234
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done236
+
+repeat235:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R11
+	JNE          repeat235
+
+done236:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done238
+	MOVQ inputs+24(FP), R9
+
+group237:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done240
+
+repeat239:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	DECQ         R10
+	JNE          repeat239
+
+done240:
+	SUBQ   $0x38, R9
+	JLE    done238
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group237
+
+done238:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y1
+	VMOVUPS      fc2700000<>+0(SB), Y2
+	VMOVUPS      f42700000<>+0(SB), Y3
+	VMULPS       Y0, Y1, Y0
+	VMINPS       Y0, Y3, Y0
+	VMAXPS       Y0, Y2, Y0
+	VADDPS       f4b40007f<>+0(SB), Y0, Y1
+	VSUBPS       f4b40007f<>+0(SB), Y1, Y2
+	VSUBPS       Y2, Y0, Y0
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y0, Y0, Y2
+	VMULPS       f410ad86e<>+0(SB), Y0, Y3
+	VADDPS       f41c85017<>+0(SB), Y2, Y2
+	VSUBPS       Y3, Y2, Y0
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VADDPS       Y0, Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VBROADCASTSS keep+72(FP), Y1
+	VBROADCASTSS gain+76(FP), Y2
+	VMULPS       (BX), Y1, Y1
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (BX)
+	JMP          done233
+
+more234:
+	CMPQ    CX, $0x10
+	JGT     more241
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done243
+
+repeat242:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R12), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         R11
+	JNE          repeat242
+
+done243:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done245
+	MOVQ inputs+24(FP), R9
+
+group244:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done247
+
+repeat246:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(R12), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	DECQ         R10
+	JNE          repeat246
+
+done247:
+	SUBQ   $0x38, R9
+	JLE    done245
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group244
+
+done245:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y2
+	VMOVUPS      fc2700000<>+0(SB), Y3
+	VMOVUPS      f42700000<>+0(SB), Y4
+	VMULPS       Y0, Y2, Y0
+	VMINPS       Y0, Y4, Y0
+	VMAXPS       Y0, Y3, Y0
+	VMULPS       Y1, Y2, Y1
+	VMINPS       Y1, Y4, Y1
+	VMAXPS       Y1, Y3, Y1
+	VADDPS       f4b40007f<>+0(SB), Y0, Y2
+	VSUBPS       f4b40007f<>+0(SB), Y2, Y4
+	VSUBPS       Y4, Y0, Y0
+	VPSLLD       $0x17, Y2, Y2
+	VADDPS       f4b40007f<>+0(SB), Y1, Y3
+	VSUBPS       f4b40007f<>+0(SB), Y3, Y5
+	VSUBPS       Y5, Y1, Y1
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y0, Y0, Y4
+	VMULPS       f410ad86e<>+0(SB), Y0, Y6
+	VADDPS       f41c85017<>+0(SB), Y4, Y4
+	VMULPS       Y1, Y1, Y5
+	VMULPS       f410ad86e<>+0(SB), Y1, Y7
+	VADDPS       f41c85017<>+0(SB), Y5, Y5
+	VSUBPS       Y6, Y4, Y0
+	VADDPS       Y6, Y4, Y4
+	VMULPS       Y2, Y4, Y4
+	VSUBPS       Y7, Y5, Y1
+	VADDPS       Y7, Y5, Y5
+	VMULPS       Y3, Y5, Y5
+	VADDPS       Y0, Y4, Y4
+	VDIVPS       Y4, Y0, Y0
+	VADDPS       Y1, Y5, Y5
+	VDIVPS       Y5, Y1, Y1
+	VBROADCASTSS keep+72(FP), Y2
+	VBROADCASTSS gain+76(FP), Y3
+	VMULPS       (BX), Y2, Y4
+	VMULPS       Y0, Y3, Y0
+	VADDPS       Y0, Y4, Y4
+	VMOVUPS      Y4, (BX)
+	VMULPS       32(BX), Y2, Y0
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	JMP          done233
+
+more241:
+	CMPQ    CX, $0x18
+	JGT     more248
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done250
+
+repeat249:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R12), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R12), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R11
+	JNE          repeat249
+
+done250:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done252
+	MOVQ inputs+24(FP), R9
+
+group251:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done254
+
+repeat253:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(R12), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(R12), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	DECQ         R10
+	JNE          repeat253
+
+done254:
+	SUBQ   $0x38, R9
+	JLE    done252
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group251
+
+done252:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y3
+	VMOVUPS      fc2700000<>+0(SB), Y4
+	VMOVUPS      f42700000<>+0(SB), Y5
+	VMULPS       Y0, Y3, Y0
+	VMINPS       Y0, Y5, Y0
+	VMAXPS       Y0, Y4, Y0
+	VMULPS       Y1, Y3, Y1
+	VMINPS       Y1, Y5, Y1
+	VMAXPS       Y1, Y4, Y1
+	VMULPS       Y2, Y3, Y2
+	VMINPS       Y2, Y5, Y2
+	VMAXPS       Y2, Y4, Y2
+	VADDPS       f4b40007f<>+0(SB), Y0, Y3
+	VSUBPS       f4b40007f<>+0(SB), Y3, Y6
+	VSUBPS       Y6, Y0, Y0
+	VPSLLD       $0x17, Y3, Y3
+	VADDPS       f4b40007f<>+0(SB), Y1, Y4
+	VSUBPS       f4b40007f<>+0(SB), Y4, Y7
+	VSUBPS       Y7, Y1, Y1
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       f4b40007f<>+0(SB), Y2, Y5
+	VSUBPS       f4b40007f<>+0(SB), Y5, Y8
+	VSUBPS       Y8, Y2, Y2
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y0, Y0, Y6
+	VMULPS       f410ad86e<>+0(SB), Y0, Y9
+	VADDPS       f41c85017<>+0(SB), Y6, Y6
+	VMULPS       Y1, Y1, Y7
+	VMULPS       f410ad86e<>+0(SB), Y1, Y10
+	VADDPS       f41c85017<>+0(SB), Y7, Y7
+	VMULPS       Y2, Y2, Y8
+	VMULPS       f410ad86e<>+0(SB), Y2, Y11
+	VADDPS       f41c85017<>+0(SB), Y8, Y8
+	VSUBPS       Y9, Y6, Y0
+	VADDPS       Y9, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VSUBPS       Y10, Y7, Y1
+	VADDPS       Y10, Y7, Y7
+	VMULPS       Y4, Y7, Y7
+	VSUBPS       Y11, Y8, Y2
+	VADDPS       Y11, Y8, Y8
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y0, Y6, Y6
+	VDIVPS       Y6, Y0, Y0
+	VADDPS       Y1, Y7, Y7
+	VDIVPS       Y7, Y1, Y1
+	VADDPS       Y2, Y8, Y8
+	VDIVPS       Y8, Y2, Y2
+	VBROADCASTSS keep+72(FP), Y3
+	VBROADCASTSS gain+76(FP), Y4
+	VMULPS       (BX), Y3, Y5
+	VMULPS       Y0, Y4, Y0
+	VADDPS       Y0, Y5, Y5
+	VMOVUPS      Y5, (BX)
+	VMULPS       32(BX), Y3, Y0
+	VMULPS       Y1, Y4, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	VMULPS       64(BX), Y3, Y0
+	VMULPS       Y2, Y4, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(BX)
+	JMP          done233
+
+more248:
+	CMPQ    CX, $0x20
+	JGT     more255
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	VMOVUPS 96(R8), Y3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done257
+
+repeat256:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R11
+	JNE          repeat256
+
+done257:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done259
+	MOVQ inputs+24(FP), R9
+
+group258:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done261
+
+repeat260:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R10
+	JNE          repeat260
+
+done261:
+	SUBQ   $0x38, R9
+	JLE    done259
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group258
+
+done259:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y4
+	VMOVUPS      fc2700000<>+0(SB), Y5
+	VMOVUPS      f42700000<>+0(SB), Y6
+	VMULPS       Y0, Y4, Y0
+	VMINPS       Y0, Y6, Y0
+	VMAXPS       Y0, Y5, Y0
+	VMULPS       Y1, Y4, Y1
+	VMINPS       Y1, Y6, Y1
+	VMAXPS       Y1, Y5, Y1
+	VMULPS       Y2, Y4, Y2
+	VMINPS       Y2, Y6, Y2
+	VMAXPS       Y2, Y5, Y2
+	VMULPS       Y3, Y4, Y3
+	VMINPS       Y3, Y6, Y3
+	VMAXPS       Y3, Y5, Y3
+	VADDPS       f4b40007f<>+0(SB), Y0, Y4
+	VSUBPS       f4b40007f<>+0(SB), Y4, Y8
+	VSUBPS       Y8, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       f4b40007f<>+0(SB), Y1, Y5
+	VSUBPS       f4b40007f<>+0(SB), Y5, Y9
+	VSUBPS       Y9, Y1, Y1
+	VPSLLD       $0x17, Y5, Y5
+	VADDPS       f4b40007f<>+0(SB), Y2, Y6
+	VSUBPS       f4b40007f<>+0(SB), Y6, Y10
+	VSUBPS       Y10, Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       f4b40007f<>+0(SB), Y3, Y7
+	VSUBPS       f4b40007f<>+0(SB), Y7, Y11
+	VSUBPS       Y11, Y3, Y3
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y0, Y0, Y8
+	VMULPS       f410ad86e<>+0(SB), Y0, Y12
+	VADDPS       f41c85017<>+0(SB), Y8, Y8
+	VMULPS       Y1, Y1, Y9
+	VMULPS       f410ad86e<>+0(SB), Y1, Y13
+	VADDPS       f41c85017<>+0(SB), Y9, Y9
+	VMULPS       Y2, Y2, Y10
+	VMULPS       f410ad86e<>+0(SB), Y2, Y14
+	VADDPS       f41c85017<>+0(SB), Y10, Y10
+	VMULPS       Y3, Y3, Y11
+	VMULPS       f410ad86e<>+0(SB), Y3, Y15
+	VADDPS       f41c85017<>+0(SB), Y11, Y11
+	VSUBPS       Y12, Y8, Y0
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y4, Y8, Y8
+	VSUBPS       Y13, Y9, Y1
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y5, Y9, Y9
+	VSUBPS       Y14, Y10, Y2
+	VADDPS       Y14, Y10, Y10
+	VMULPS       Y6, Y10, Y10
+	VSUBPS       Y15, Y11, Y3
+	VADDPS       Y15, Y11, Y11
+	VMULPS       Y7, Y11, Y11
+	VADDPS       Y0, Y8, Y8
+	VDIVPS       Y8, Y0, Y0
+	VADDPS       Y1, Y9, Y9
+	VDIVPS       Y9, Y1, Y1
+	VADDPS       Y2, Y10, Y10
+	VDIVPS       Y10, Y2, Y2
+	VADDPS       Y3, Y11, Y11
+	VDIVPS       Y11, Y3, Y3
+	VBROADCASTSS keep+72(FP), Y4
+	VBROADCASTSS gain+76(FP), Y5
+	VMULPS       (BX), Y4, Y6
+	VMULPS       Y0, Y5, Y0
+	VADDPS       Y0, Y6, Y6
+	VMOVUPS      Y6, (BX)
+	VMULPS       32(BX), Y4, Y0
+	VMULPS       Y1, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	VMULPS       64(BX), Y4, Y0
+	VMULPS       Y2, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(BX)
+	VMULPS       96(BX), Y4, Y0
+	VMULPS       Y3, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(BX)
+	JMP          done233
+
+more255:
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS 64(R8), Y2
+	VMOVUPS 96(R8), Y3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done263
+
+repeat262:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R11
+	JNE          repeat262
+
+done263:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done265
+	MOVQ inputs+24(FP), R9
+
+group264:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done267
+
+repeat266:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Y4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R12), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R12), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R12), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	DECQ         R10
+	JNE          repeat266
+
+done267:
+	SUBQ   $0x38, R9
+	JLE    done265
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group264
+
+done265:
+	VMOVUPS      fbfb8aa3b<>+0(SB), Y4
+	VMOVUPS      fc2700000<>+0(SB), Y5
+	VMOVUPS      f42700000<>+0(SB), Y6
+	VMULPS       Y0, Y4, Y0
+	VMINPS       Y0, Y6, Y0
+	VMAXPS       Y0, Y5, Y0
+	VMULPS       Y1, Y4, Y1
+	VMINPS       Y1, Y6, Y1
+	VMAXPS       Y1, Y5, Y1
+	VMULPS       Y2, Y4, Y2
+	VMINPS       Y2, Y6, Y2
+	VMAXPS       Y2, Y5, Y2
+	VMULPS       Y3, Y4, Y3
+	VMINPS       Y3, Y6, Y3
+	VMAXPS       Y3, Y5, Y3
+	VADDPS       f4b40007f<>+0(SB), Y0, Y4
+	VSUBPS       f4b40007f<>+0(SB), Y4, Y8
+	VSUBPS       Y8, Y0, Y0
+	VPSLLD       $0x17, Y4, Y4
+	VADDPS       f4b40007f<>+0(SB), Y1, Y5
+	VSUBPS       f4b40007f<>+0(SB), Y5, Y9
+	VSUBPS       Y9, Y1, Y1
+	VPSLLD       $0x17, Y5, Y5
+	VADDPS       f4b40007f<>+0(SB), Y2, Y6
+	VSUBPS       f4b40007f<>+0(SB), Y6, Y10
+	VSUBPS       Y10, Y2, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VADDPS       f4b40007f<>+0(SB), Y3, Y7
+	VSUBPS       f4b40007f<>+0(SB), Y7, Y11
+	VSUBPS       Y11, Y3, Y3
+	VPSLLD       $0x17, Y7, Y7
+	VMULPS       Y0, Y0, Y8
+	VMULPS       f410ad86e<>+0(SB), Y0, Y12
+	VADDPS       f41c85017<>+0(SB), Y8, Y8
+	VMULPS       Y1, Y1, Y9
+	VMULPS       f410ad86e<>+0(SB), Y1, Y13
+	VADDPS       f41c85017<>+0(SB), Y9, Y9
+	VMULPS       Y2, Y2, Y10
+	VMULPS       f410ad86e<>+0(SB), Y2, Y14
+	VADDPS       f41c85017<>+0(SB), Y10, Y10
+	VMULPS       Y3, Y3, Y11
+	VMULPS       f410ad86e<>+0(SB), Y3, Y15
+	VADDPS       f41c85017<>+0(SB), Y11, Y11
+	VSUBPS       Y12, Y8, Y0
+	VADDPS       Y12, Y8, Y8
+	VMULPS       Y4, Y8, Y8
+	VSUBPS       Y13, Y9, Y1
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y5, Y9, Y9
+	VSUBPS       Y14, Y10, Y2
+	VADDPS       Y14, Y10, Y10
+	VMULPS       Y6, Y10, Y10
+	VSUBPS       Y15, Y11, Y3
+	VADDPS       Y15, Y11, Y11
+	VMULPS       Y7, Y11, Y11
+	VADDPS       Y0, Y8, Y8
+	VDIVPS       Y8, Y0, Y0
+	VADDPS       Y1, Y9, Y9
+	VDIVPS       Y9, Y1, Y1
+	VADDPS       Y2, Y10, Y10
+	VDIVPS       Y10, Y2, Y2
+	VADDPS       Y3, Y11, Y11
+	VDIVPS       Y11, Y3, Y3
+	VBROADCASTSS keep+72(FP), Y4
+	VBROADCASTSS gain+76(FP), Y5
+	VMULPS       (BX), Y4, Y6
+	VMULPS       Y0, Y5, Y0
+	VADDPS       Y0, Y6, Y6
+	VMOVUPS      Y6, (BX)
+	VMULPS       32(BX), Y4, Y0
+	VMULPS       Y1, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(BX)
+	VMULPS       64(BX), Y4, Y0
+	VMULPS       Y2, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 64(BX)
+	VMULPS       96(BX), Y4, Y0
+	VMULPS       Y3, Y5, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(BX)
+
+done233:
+	ADDQ  $0x00000080, BX
+	ADDQ  $0x00000080, DX
+	SUBQ  $0x20, CX
+	JGT   strip232
+	ADDQ  $0x20, AX
+	CMPQ  AX, count+8(FP)
+	JNE   job139
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+56(FP), R8
+	TESTQ R8, R8
+	JEQ   done269
+
+repeat268:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
+	VMOVUPS (BX), Y0
+	VMULPS  (DI), Y0, Y1
+	VMULPS  (R9), Y0, Y2
+	VMULPS  (R10), Y0, Y3
+	VMULPS  (R11), Y0, Y0
+	VMOVUPS 32(BX), Y4
+	VMULPS  32(DI), Y4, Y5
+	VMULPS  32(R9), Y4, Y6
+	VMULPS  32(R10), Y4, Y7
+	VMULPS  32(R11), Y4, Y4
+	XORQ    R12, R12
+	JMP     test271
+
+block270:
+	VMOVUPS (BX)(R12*1), Y8
+	VMULPS  (DI)(R12*1), Y8, Y9
+	VADDPS  Y9, Y1, Y1
+	VMULPS  (R9)(R12*1), Y8, Y9
+	VADDPS  Y9, Y2, Y2
+	VMULPS  (R10)(R12*1), Y8, Y9
+	VADDPS  Y9, Y3, Y3
+	VMULPS  (R11)(R12*1), Y8, Y8
+	VADDPS  Y8, Y0, Y0
+	VMOVUPS 32(BX)(R12*1), Y8
+	VMULPS  32(DI)(R12*1), Y8, Y9
+	VADDPS  Y9, Y5, Y5
+	VMULPS  32(R9)(R12*1), Y8, Y9
+	VADDPS  Y9, Y6, Y6
+	VMULPS  32(R10)(R12*1), Y8, Y9
+	VADDPS  Y9, Y7, Y7
+	VMULPS  32(R11)(R12*1), Y8, Y8
+	VADDPS  Y8, Y4, Y4
+
+test271:
+	ADDQ         $0x40, R12
+	CMPQ         R12, SI
+	JLT          block270
+	VADDPS       Y5, Y1, Y1
+	VADDPS       Y6, Y2, Y2
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y4, Y0, Y0
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VSHUFPS      $0x88, Y0, Y3, Y2
+	VSHUFPS      $0xdd, Y0, Y3, Y0
+	VADDPS       Y2, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VADDPS       Y2, Y0, Y0
+	MOVQ         y+64(FP), R9
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X1
+	VMOVUPS      X1, (R9)
+	ADDQ         $0x10, R9
+	MOVQ         R9, y+64(FP)
+	IMUL3Q       $0x04, SI, R9
+	ADDQ         DI, R9
+	LEAQ         (R9), DI
+	DECQ         R8
+	JNE          repeat268
+
+done269:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip272
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	CMPQ   CX, $0x08
+	JGT    more274
+	VXORPS Y0, Y0, Y0
+	CMPQ   CX, $0x04
+	JLT    done276
+
+units275:
+	VBROADCASTF128 (R8), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (DI), Y1, Y1
+	VMULPS         64(DI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(DI), Y3, Y1
+	VMULPS         192(DI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (DI)(AX*1)
+	PREFETCHT0     64(DI)(AX*1)
+	PREFETCHT0     128(DI)(AX*1)
+	PREFETCHT0     192(DI)(AX*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units275
+
+done276:
+	CMPQ CX, $0x02
+	JLT  done278
+
+units277:
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VMULPS       (DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units277
+
+done278:
+	CMPQ         CX, $0x01
+	JLT          done280
+	VBROADCASTSS (R8), Y1
+	VMULPS       (DI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(AX*1)
+	ADDQ         $0x00000040, DI
+
+done280:
+	VMOVUPS Y0, 64(BX)
+	JMP     done273
+
+more274:
+	CMPQ   CX, $0x10
+	JGT    more281
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done283
+
+units282:
+	VBROADCASTF128 (R8), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (DI), Y2, Y6
+	VMULPS         64(DI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(DI), Y4, Y6
+	VMULPS         192(DI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(DI), Y2, Y2
+	VMULPS         96(DI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(DI), Y4, Y2
+	VMULPS         224(DI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (DI)(AX*1)
+	PREFETCHT0     64(DI)(AX*1)
+	PREFETCHT0     128(DI)(AX*1)
+	PREFETCHT0     192(DI)(AX*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units282
+
+done283:
+	CMPQ CX, $0x02
+	JLT  done285
+
+units284:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VMULPS       (DI), Y2, Y4
+	VMULPS       64(DI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units284
+
+done285:
+	CMPQ         CX, $0x01
+	JLT          done287
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(AX*1)
+	ADDQ         $0x00000040, DI
+
+done287:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	JMP     done273
+
+more281:
+	CMPQ   CX, $0x18
+	JGT    more288
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done290
+
+units289:
+	VBROADCASTF128 (R8), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (DI), Y3, Y7
+	VMULPS         128(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(DI), Y5, Y7
+	VMULPS         384(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(DI), Y3, Y7
+	VMULPS         160(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(DI), Y5, Y7
+	VMULPS         416(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(DI), Y3, Y3
+	VMULPS         192(DI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(DI), Y5, Y3
+	VMULPS         448(DI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (DI)(AX*1)
+	PREFETCHT0     64(DI)(AX*1)
+	PREFETCHT0     128(DI)(AX*1)
+	PREFETCHT0     192(DI)(AX*1)
+	PREFETCHT0     256(DI)(AX*1)
+	PREFETCHT0     320(DI)(AX*1)
+	PREFETCHT0     384(DI)(AX*1)
+	PREFETCHT0     448(DI)(AX*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units289
+
+done290:
+	CMPQ CX, $0x02
+	JLT  done292
+
+units291:
+	VBROADCASTSS (R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VMULPS       (DI), Y3, Y5
+	VMULPS       128(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y3, Y5
+	VMULPS       160(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VMULPS       192(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units291
+
+done292:
+	CMPQ         CX, $0x01
+	JLT          done294
+	VBROADCASTSS (R8), Y3
+	VMULPS       (DI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
+
+done294:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	JMP     done273
+
+more288:
+	CMPQ   CX, $0x20
+	JGT    more295
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done297
+
+units296:
+	VBROADCASTF128 (R8), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (DI), Y4, Y8
+	VMULPS         128(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(DI), Y6, Y8
+	VMULPS         384(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(DI), Y4, Y8
+	VMULPS         160(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(DI), Y6, Y8
+	VMULPS         416(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(DI), Y4, Y8
+	VMULPS         192(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(DI), Y6, Y8
+	VMULPS         448(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(DI), Y4, Y4
+	VMULPS         224(DI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(DI), Y6, Y4
+	VMULPS         480(DI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (DI)(AX*1)
+	PREFETCHT0     64(DI)(AX*1)
+	PREFETCHT0     128(DI)(AX*1)
+	PREFETCHT0     192(DI)(AX*1)
+	PREFETCHT0     256(DI)(AX*1)
+	PREFETCHT0     320(DI)(AX*1)
+	PREFETCHT0     384(DI)(AX*1)
+	PREFETCHT0     448(DI)(AX*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units296
+
+done297:
+	CMPQ CX, $0x02
+	JLT  done299
+
+units298:
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
+	VMULPS       (DI), Y4, Y6
+	VMULPS       128(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       160(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       192(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       224(DI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units298
+
+done299:
+	CMPQ         CX, $0x01
+	JLT          done301
+	VBROADCASTSS (R8), Y4
+	VMULPS       (DI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
+
+done301:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	JMP     done273
+
+more295:
+	VXORPS Y0, Y0, Y0
+	LEAQ   (BX)(SI*1), AX
+	MOVQ   SI, DX
+	SHRQ   $0x02, DX
+	XORQ   BX, BX
+	JMP    test303
+
+loop302:
+	VMOVUPS Y0, (AX)(BX*4)
+	VMOVUPS Y0, 32(AX)(BX*4)
+	ADDQ    $0x10, BX
+
+test303:
+	CMPQ BX, DX
+	JLT  loop302
+	CMPQ CX, $0x04
+	JLT  done305
+
+units304:
+	VBROADCASTF128 (R8), Y3
+	VPERMILPS      $0x00, Y3, Y0
+	VPERMILPS      $0x55, Y3, Y1
+	VPERMILPS      $0xaa, Y3, Y2
+	VPERMILPS      $0xff, Y3, Y3
+	MOVQ           DI, BX
+	ADDQ           SI, DI
+	MOVQ           DI, R9
+	ADDQ           SI, DI
+	MOVQ           DI, R10
+	ADDQ           SI, DI
+	MOVQ           DI, R11
+	ADDQ           SI, DI
+	XORQ           R12, R12
+	JMP            test307
+
+loop306:
+	VMOVUPS (AX)(R12*4), Y4
+	VMULPS  (BX)(R12*4), Y0, Y5
+	VMULPS  (R9)(R12*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  (R10)(R12*4), Y2, Y5
+	VMULPS  (R11)(R12*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (AX)(R12*4)
+	VMOVUPS 32(AX)(R12*4), Y4
+	VMULPS  32(BX)(R12*4), Y0, Y5
+	VMULPS  32(R9)(R12*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R10)(R12*4), Y2, Y5
+	VMULPS  32(R11)(R12*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 32(AX)(R12*4)
+	ADDQ    $0x10, R12
+
+test307:
+	CMPQ R12, DX
+	JLT  loop306
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units304
+
+done305:
+	CMPQ CX, $0x02
+	JLT  done309
+
+units308:
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         DI, BX
+	ADDQ         SI, DI
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	XORQ         R10, R10
+	JMP          test311
+
+loop310:
+	VMOVUPS (AX)(R10*4), Y2
+	VMULPS  (BX)(R10*4), Y0, Y3
+	VMULPS  (R9)(R10*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (AX)(R10*4)
+	VMOVUPS 32(AX)(R10*4), Y2
+	VMULPS  32(BX)(R10*4), Y0, Y3
+	VMULPS  32(R9)(R10*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(AX)(R10*4)
+	ADDQ    $0x10, R10
+
+test311:
+	CMPQ R10, DX
+	JLT  loop310
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units308
+
+done309:
+	CMPQ         CX, $0x01
+	JLT          done313
+	VBROADCASTSS (R8), Y0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         BX, BX
+	JMP          test315
+
+loop314:
+	VMOVUPS (AX)(BX*4), Y1
+	VMULPS  (CX)(BX*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	VMOVUPS 32(AX)(BX*4), Y1
+	VMULPS  32(CX)(BX*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(AX)(BX*4)
+	ADDQ    $0x10, BX
+
+test315:
+	CMPQ BX, DX
+	JLT  loop314
+
+done313:
+done273:
+skip272:
+done1:
 	VZEROUPPER
 	RET
 
 avx512:
-	MOVQ jobs+8(FP), AX
+	MOVQ   units+16(FP), AX
+	CMPQ   AX, $0x10
+	JGT    more317
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
 
-job51:
-	MOVL (AX), CX
-	SHLQ $0x05, CX
-	ADDQ layers+0(FP), CX
-	MOVL 20(CX), DX
-	SHLQ $0x02, DX
-	XORQ BX, BX
+job319:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x06, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x06, SI
+	PREFETCHT0 (DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp320
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x06, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Z0, Z0, Z0
+	CMPQ       CX, $0x04
+	JLT        done322
 
-strip53:
-	LEAQ   128(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower54
+units321:
+	VBROADCASTSS (DX), Z1
+	VBROADCASTSS 4(DX), Z2
+	VBROADCASTSS 8(DX), Z3
+	VBROADCASTSS 12(DX), Z4
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(SI), Z3, Z1
+	VMULPS       192(SI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units321
+
+done322:
+	CMPQ CX, $0x02
+	JLT  done324
+
+units323:
+	VBROADCASTSS (DX), Z1
+	VBROADCASTSS 4(DX), Z2
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units323
+
+done324:
+	CMPQ         CX, $0x01
+	JLT          done326
+	VBROADCASTSS (DX), Z1
+	VMULPS       (SI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000040, SI
+
+done326:
+	VMOVUPS Z0, 64(BX)
+
+caughtUp320:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first318
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done328
+
+repeat327:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        64(SI), Z0, Z2
+	VMULPS        128(SI), Z0, Z3
+	VMULPS        192(SI), Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          256(SI), SI
+	DECQ          DI
+	JNE           repeat327
+
+done328:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip329
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done331
+
+units330:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 12(DI), Z4
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(SI), Z3, Z1
+	VMULPS       192(SI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units330
+
+done331:
+	CMPQ CX, $0x02
+	JLT  done333
+
+units332:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units332
+
+done333:
+	CMPQ         CX, $0x01
+	JLT          done335
+	VBROADCASTSS (DI), Z1
+	VMULPS       (SI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done335:
+	VMOVUPS Z0, 64(BX)
+
+skip329:
+first318:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 64(CX), Z0
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done337
+
+repeat336:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Z1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R8
+	JNE          repeat336
+
+done337:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done339
+	MOVQ inputs+24(FP), SI
+
+group338:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done341
+
+repeat340:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z1
+	SHLQ         $0x06, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         DI
+	JNE          repeat340
+
+done341:
+	SUBQ $0x38, SI
+	JLE  done339
+	ADDQ $0x38, BX
+	LEAQ 3584(DX), DX
+	JMP  group338
+
+done339:
+	VMOVUPS      f4b40007f<>+0(SB), Z1
+	VMOVUPS      f41c85017<>+0(SB), Z2
+	VMOVUPS      f410ad86e<>+0(SB), Z3
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z4
+	VMOVUPS      fc2700000<>+0(SB), Z5
+	VMOVUPS      f42700000<>+0(SB), Z6
+	VMULPS       Z0, Z4, Z0
+	VMINPS       Z0, Z6, Z0
+	VMAXPS       Z0, Z5, Z0
+	VADDPS       Z1, Z0, Z4
+	VSUBPS       Z1, Z4, Z1
+	VSUBPS       Z1, Z0, Z0
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z0, Z0, Z1
+	VMULPS       Z3, Z0, Z3
+	VADDPS       Z2, Z1, Z1
+	VSUBPS       Z3, Z1, Z0
+	VADDPS       Z3, Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       Z0, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VBROADCASTSS keep+72(FP), Z1
+	VBROADCASTSS gain+76(FP), Z2
+	VMULPS       (CX), Z1, Z1
+	VMULPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job319
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x06, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done343
+
+repeat342:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        64(SI), Z0, Z2
+	VMULPS        128(SI), Z0, Z3
+	VMULPS        192(SI), Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          256(SI), SI
+	DECQ          DI
+	JNE           repeat342
+
+done343:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip344
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done346
+
+units345:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 12(DI), Z4
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(SI), Z3, Z1
+	VMULPS       192(SI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units345
+
+done346:
+	CMPQ CX, $0x02
+	JLT  done348
+
+units347:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units347
+
+done348:
+	CMPQ         CX, $0x01
+	JLT          done350
+	VBROADCASTSS (DI), Z1
+	VMULPS       (SI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(AX*1)
+	ADDQ         $0x00000040, SI
+
+done350:
+	VMOVUPS Z0, 64(BX)
+
+skip344:
+	JMP done316
+
+more317:
+	CMPQ   AX, $0x20
+	JGT    more351
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job353:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x07, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x07, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp354
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x07, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	CMPQ       CX, $0x04
+	JLT        done356
+
+units355:
+	VBROADCASTSS (DX), Z2
+	VBROADCASTSS 4(DX), Z3
+	VBROADCASTSS 8(DX), Z4
+	VBROADCASTSS 12(DX), Z5
+	VMULPS       (SI), Z2, Z6
+	VMULPS       128(SI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(SI), Z4, Z2
+	VMULPS       448(SI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units355
+
+done356:
+	CMPQ CX, $0x02
+	JLT  done358
+
+units357:
+	VBROADCASTSS (DX), Z2
+	VBROADCASTSS 4(DX), Z3
+	VMULPS       (SI), Z2, Z4
+	VMULPS       128(SI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units357
+
+done358:
+	CMPQ         CX, $0x01
+	JLT          done360
+	VBROADCASTSS (DX), Z2
+	VMULPS       (SI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000080, SI
+
+done360:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+
+caughtUp354:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first352
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done362
+
+repeat361:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        128(SI), Z0, Z2
+	VMULPS        256(SI), Z0, Z3
+	VMULPS        384(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        448(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          512(SI), SI
+	DECQ          DI
+	JNE           repeat361
+
+done362:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip363
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   CX, $0x04
+	JLT    done365
 
-group55:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added57
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled56
+units364:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VMULPS       (SI), Z2, Z6
+	VMULPS       128(SI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(SI), Z4, Z2
+	VMULPS       448(SI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units364
 
-input59:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	VADDPS 128(SI)(R10*1), Z2, Z2
-	VADDPS 192(SI)(R10*1), Z3, Z3
-	VADDPS 256(SI)(R10*1), Z4, Z4
-	VADDPS 320(SI)(R10*1), Z5, Z5
-	VADDPS 384(SI)(R10*1), Z6, Z6
-	VADDPS 448(SI)(R10*1), Z7, Z7
-	BLSRQ  R9, R9
-	JNE    input59
-	JMP    added57
+done365:
+	CMPQ CX, $0x02
+	JLT  done367
 
-scaled56:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+units366:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VMULPS       (SI), Z2, Z4
+	VMULPS       128(SI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units366
 
-input60:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z8
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(R11), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(R11), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(R11), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(R11), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(R11), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(R11), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(R11), Z8, Z8
+done367:
+	CMPQ         CX, $0x01
+	JLT          done369
+	VBROADCASTSS (DI), Z2
+	VMULPS       (SI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done369:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+
+skip363:
+first352:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 128(CX), Z0
+	VMOVUPS 192(CX), Z1
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done371
+
+repeat370:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Z2
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R9), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R8
+	JNE          repeat370
+
+done371:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done373
+	MOVQ inputs+24(FP), SI
+
+group372:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done375
+
+repeat374:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z2
+	SHLQ         $0x07, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R9), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         DI
+	JNE          repeat374
+
+done375:
+	SUBQ $0x38, SI
+	JLE  done373
+	ADDQ $0x38, BX
+	LEAQ 7168(DX), DX
+	JMP  group372
+
+done373:
+	VMOVUPS      f4b40007f<>+0(SB), Z2
+	VMOVUPS      f41c85017<>+0(SB), Z3
+	VMOVUPS      f410ad86e<>+0(SB), Z4
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z5
+	VMOVUPS      fc2700000<>+0(SB), Z6
+	VMOVUPS      f42700000<>+0(SB), Z7
+	VMULPS       Z0, Z5, Z0
+	VMINPS       Z0, Z7, Z0
+	VMAXPS       Z0, Z6, Z0
+	VMULPS       Z1, Z5, Z1
+	VMINPS       Z1, Z7, Z1
+	VMAXPS       Z1, Z6, Z1
+	VADDPS       Z2, Z0, Z5
+	VSUBPS       Z2, Z5, Z7
+	VSUBPS       Z7, Z0, Z0
+	VPSLLD       $0x17, Z5, Z5
+	VADDPS       Z2, Z1, Z6
+	VSUBPS       Z2, Z6, Z2
+	VSUBPS       Z2, Z1, Z1
+	VPSLLD       $0x17, Z6, Z6
+	VMULPS       Z0, Z0, Z7
+	VMULPS       Z4, Z0, Z8
+	VADDPS       Z3, Z7, Z7
+	VMULPS       Z1, Z1, Z2
+	VMULPS       Z4, Z1, Z4
+	VADDPS       Z3, Z2, Z2
+	VSUBPS       Z8, Z7, Z0
 	VADDPS       Z8, Z7, Z7
-	BLSRQ        R9, R9
-	JNE          input60
+	VMULPS       Z5, Z7, Z7
+	VSUBPS       Z4, Z2, Z1
+	VADDPS       Z4, Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z0, Z7, Z7
+	VDIVPS       Z7, Z0, Z0
+	VADDPS       Z1, Z2, Z2
+	VDIVPS       Z2, Z1, Z1
+	VBROADCASTSS keep+72(FP), Z2
+	VBROADCASTSS gain+76(FP), Z3
+	VMULPS       (CX), Z2, Z4
+	VMULPS       Z0, Z3, Z0
+	VADDPS       Z0, Z4, Z4
+	VMOVUPS      Z4, (CX)
+	VMULPS       64(CX), Z2, Z0
+	VMULPS       Z1, Z3, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job353
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x07, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done377
 
-added57:
-	SUBQ   $0x38, R8
-	JLE    done58
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group55
+repeat376:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        128(SI), Z0, Z2
+	VMULPS        256(SI), Z0, Z3
+	VMULPS        384(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        448(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          512(SI), SI
+	DECQ          DI
+	JNE           repeat376
 
-done58:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	PREFETCHT0 384(DI)
-	PREFETCHT0 448(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	PREFETCHT0 256(R9)
-	PREFETCHT0 320(R9)
-	PREFETCHT0 384(R9)
-	PREFETCHT0 448(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done62
-
-repeat61:
-	VBROADCASTSS (R8), Z8
-	VBROADCASTSS 4(R8), Z9
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Z8, Z10
-	VMULPS       (R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z0, Z0
-	VMULPS       64(DI), Z8, Z10
-	VMULPS       64(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS       128(DI), Z8, Z10
-	VMULPS       128(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z2, Z2
-	VMULPS       192(DI), Z8, Z10
-	VMULPS       192(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VMULPS       256(DI), Z8, Z10
-	VMULPS       256(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z4, Z4
-	VMULPS       320(DI), Z8, Z10
-	VMULPS       320(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z5, Z5
-	VMULPS       384(DI), Z8, Z10
-	VMULPS       384(R10), Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VADDPS       Z10, Z6, Z6
-	VMULPS       448(DI), Z8, Z8
-	VMULPS       448(R10), Z9, Z9
-	VADDPS       Z9, Z8, Z8
-	VADDPS       Z8, Z7, Z7
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   256(DI)(SI*1)
-	PREFETCHT0   320(DI)(SI*1)
-	PREFETCHT0   384(DI)(SI*1)
-	PREFETCHT0   448(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	PREFETCHT0   256(R10)(SI*1)
-	PREFETCHT0   320(R10)(SI*1)
-	PREFETCHT0   384(R10)(SI*1)
-	PREFETCHT0   448(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat61
-
-done62:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even63
-	VBROADCASTSS (R8), Z8
-	VMULPS       (DI), Z8, Z9
-	VADDPS       Z9, Z0, Z0
-	VMULPS       64(DI), Z8, Z9
-	VADDPS       Z9, Z1, Z1
-	VMULPS       128(DI), Z8, Z9
-	VADDPS       Z9, Z2, Z2
-	VMULPS       192(DI), Z8, Z9
-	VADDPS       Z9, Z3, Z3
-	VMULPS       256(DI), Z8, Z9
-	VADDPS       Z9, Z4, Z4
-	VMULPS       320(DI), Z8, Z9
-	VADDPS       Z9, Z5, Z5
-	VMULPS       384(DI), Z8, Z9
-	VADDPS       Z9, Z6, Z6
-	VMULPS       448(DI), Z8, Z8
-	VADDPS       Z8, Z7, Z7
-
-even63:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	VMOVUPS Z2, 128(SI)(BX*4)
-	VMOVUPS Z3, 192(SI)(BX*4)
-	VMOVUPS Z4, 256(SI)(BX*4)
-	VMOVUPS Z5, 320(SI)(BX*4)
-	VMOVUPS Z6, 384(SI)(BX*4)
-	VMOVUPS Z7, 448(SI)(BX*4)
-	ADDQ    $0x00000080, BX
-	CMPL    BX, 20(CX)
-	JLT     strip53
-	JMP     driven52
-
-narrower54:
-strip64:
-	LEAQ   64(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower65
+done377:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip378
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   CX, $0x04
+	JLT    done380
 
-group66:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added68
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled67
+units379:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VMULPS       (SI), Z2, Z6
+	VMULPS       128(SI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(SI), Z4, Z2
+	VMULPS       448(SI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	PREFETCHT0   256(SI)(AX*1)
+	PREFETCHT0   320(SI)(AX*1)
+	PREFETCHT0   384(SI)(AX*1)
+	PREFETCHT0   448(SI)(AX*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units379
 
-input70:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	VADDPS 128(SI)(R10*1), Z2, Z2
-	VADDPS 192(SI)(R10*1), Z3, Z3
-	BLSRQ  R9, R9
-	JNE    input70
-	JMP    added68
+done380:
+	CMPQ CX, $0x02
+	JLT  done382
 
-scaled67:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
+units381:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VMULPS       (SI), Z2, Z4
+	VMULPS       128(SI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units381
 
-input71:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z4
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z4, Z5
-	VADDPS       Z5, Z0, Z0
-	VMULPS       64(R11), Z4, Z5
-	VADDPS       Z5, Z1, Z1
-	VMULPS       128(R11), Z4, Z5
-	VADDPS       Z5, Z2, Z2
-	VMULPS       192(R11), Z4, Z4
+done382:
+	CMPQ         CX, $0x01
+	JLT          done384
+	VBROADCASTSS (DI), Z2
+	VMULPS       (SI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	ADDQ         $0x00000080, SI
+
+done384:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+
+skip378:
+	JMP done316
+
+more351:
+	CMPQ   AX, $0x30
+	JGT    more385
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job387:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	MOVQ       inputs+24(FP), CX
+	IMUL3Q     $0x000000c0, CX, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	PREFETCHT0 512(CX)
+	PREFETCHT0 576(CX)
+	PREFETCHT0 640(CX)
+	PREFETCHT0 704(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	IMUL3Q     $0x000000c0, SI, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp388
+	MOVQ       rows+32(FP), SI
+	IMUL3Q     $0x000000c0, SI, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	CMPQ       CX, $0x04
+	JLT        done390
+
+units389:
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VBROADCASTSS 8(DX), Z5
+	VBROADCASTSS 12(DX), Z6
+	VMULPS       (SI), Z3, Z7
+	VMULPS       192(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(SI), Z5, Z7
+	VMULPS       576(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(SI), Z3, Z7
+	VMULPS       256(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(SI), Z5, Z7
+	VMULPS       640(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	BLSRQ        R9, R9
-	JNE          input71
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(SI), Z5, Z3
+	VMULPS       704(SI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x00000300, SI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units389
 
-added68:
-	SUBQ   $0x38, R8
-	JLE    done69
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group66
+done390:
+	CMPQ CX, $0x02
+	JLT  done392
 
-done69:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done73
+units391:
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VMULPS       (SI), Z3, Z5
+	VMULPS       192(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z3, Z5
+	VMULPS       256(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units391
 
-repeat72:
-	VBROADCASTSS (R8), Z4
-	VBROADCASTSS 4(R8), Z5
-	LEAQ         (DI)(DX*1), R10
+done392:
+	CMPQ         CX, $0x01
+	JLT          done394
+	VBROADCASTSS (DX), Z3
+	VMULPS       (SI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x000000c0, SI
+
+done394:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+
+caughtUp388:
+	CMPQ   AX, jobs+0(FP)
+	JEQ    first386
+	MOVQ   -32(AX), CX
+	MOVQ   (CX), DX
+	MOVQ   8(CX), BX
+	MOVQ   inputs+24(FP), SI
+	IMUL3Q $0x000000c0, SI, SI
+	ADDQ   DX, SI
+	MOVQ   groups+56(FP), DI
+	TESTQ  DI, DI
+	JEQ    done396
+
+repeat395:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        192(SI), Z0, Z2
+	VMULPS        384(SI), Z0, Z3
+	VMULPS        576(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        256(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        640(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        512(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        704(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          768(SI), SI
+	DECQ          DI
+	JNE           repeat395
+
+done396:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip397
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	IMUL3Q $0x000000c0, SI, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done399
+
+units398:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 8(DI), Z5
+	VBROADCASTSS 12(DI), Z6
+	VMULPS       (SI), Z3, Z7
+	VMULPS       192(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(SI), Z5, Z7
+	VMULPS       576(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(SI), Z3, Z7
+	VMULPS       256(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(SI), Z5, Z7
+	VMULPS       640(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(SI), Z5, Z3
+	VMULPS       704(SI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	ADDQ         $0x00000300, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units398
+
+done399:
+	CMPQ CX, $0x02
+	JLT  done401
+
+units400:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VMULPS       (SI), Z3, Z5
+	VMULPS       192(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z3, Z5
+	VMULPS       256(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units400
+
+done401:
+	CMPQ         CX, $0x01
+	JLT          done403
+	VBROADCASTSS (DI), Z3
+	VMULPS       (SI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	ADDQ         $0x000000c0, SI
+
+done403:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+
+skip397:
+first386:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 192(CX), Z0
+	VMOVUPS 256(CX), Z1
+	VMOVUPS 320(CX), Z2
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done405
+
+repeat404:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Z3
+	IMUL3Q       $0x000000c0, R9, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R9), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R9), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R8
+	JNE          repeat404
+
+done405:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done407
+	MOVQ inputs+24(FP), SI
+
+group406:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done409
+
+repeat408:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z3
+	IMUL3Q       $0x000000c0, R9, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R9), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R9), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         DI
+	JNE          repeat408
+
+done409:
+	SUBQ $0x38, SI
+	JLE  done407
+	ADDQ $0x38, BX
+	LEAQ 10752(DX), DX
+	JMP  group406
+
+done407:
+	VMOVUPS      f4b40007f<>+0(SB), Z3
+	VMOVUPS      f41c85017<>+0(SB), Z4
+	VMOVUPS      f410ad86e<>+0(SB), Z5
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z6
+	VMOVUPS      fc2700000<>+0(SB), Z7
+	VMOVUPS      f42700000<>+0(SB), Z8
+	VMULPS       Z0, Z6, Z0
+	VMINPS       Z0, Z8, Z0
+	VMAXPS       Z0, Z7, Z0
+	VMULPS       Z1, Z6, Z1
+	VMINPS       Z1, Z8, Z1
+	VMAXPS       Z1, Z7, Z1
+	VMULPS       Z2, Z6, Z2
+	VMINPS       Z2, Z8, Z2
+	VMAXPS       Z2, Z7, Z2
+	VADDPS       Z3, Z0, Z6
+	VSUBPS       Z3, Z6, Z9
+	VSUBPS       Z9, Z0, Z0
+	VPSLLD       $0x17, Z6, Z6
+	VADDPS       Z3, Z1, Z7
+	VSUBPS       Z3, Z7, Z10
+	VSUBPS       Z10, Z1, Z1
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z3, Z2, Z8
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z0, Z0, Z9
+	VMULPS       Z5, Z0, Z11
+	VADDPS       Z4, Z9, Z9
+	VMULPS       Z1, Z1, Z10
+	VMULPS       Z5, Z1, Z12
+	VADDPS       Z4, Z10, Z10
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z2, Z5
+	VADDPS       Z4, Z3, Z3
+	VSUBPS       Z11, Z9, Z0
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z6, Z9, Z9
+	VSUBPS       Z12, Z10, Z1
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z7, Z10, Z10
+	VSUBPS       Z5, Z3, Z2
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z8, Z3, Z3
+	VADDPS       Z0, Z9, Z9
+	VDIVPS       Z9, Z0, Z0
+	VADDPS       Z1, Z10, Z10
+	VDIVPS       Z10, Z1, Z1
+	VADDPS       Z2, Z3, Z3
+	VDIVPS       Z3, Z2, Z2
+	VBROADCASTSS keep+72(FP), Z3
+	VBROADCASTSS gain+76(FP), Z4
+	VMULPS       (CX), Z3, Z5
+	VMULPS       Z0, Z4, Z0
+	VADDPS       Z0, Z5, Z5
+	VMOVUPS      Z5, (CX)
+	VMULPS       64(CX), Z3, Z0
+	VMULPS       Z1, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMULPS       128(CX), Z3, Z0
+	VMULPS       Z2, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job387
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	IMUL3Q       $0x000000c0, SI, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done411
+
+repeat410:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        192(SI), Z0, Z2
+	VMULPS        384(SI), Z0, Z3
+	VMULPS        576(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        256(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        640(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        512(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        704(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          768(SI), SI
+	DECQ          DI
+	JNE           repeat410
+
+done411:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip412
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	IMUL3Q $0x000000c0, SI, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done414
+
+units413:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 8(DI), Z5
+	VBROADCASTSS 12(DI), Z6
+	VMULPS       (SI), Z3, Z7
+	VMULPS       192(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(SI), Z5, Z7
+	VMULPS       576(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(SI), Z3, Z7
+	VMULPS       256(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(SI), Z5, Z7
+	VMULPS       640(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(SI), Z5, Z3
+	VMULPS       704(SI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	PREFETCHT0   256(SI)(AX*1)
+	PREFETCHT0   320(SI)(AX*1)
+	PREFETCHT0   384(SI)(AX*1)
+	PREFETCHT0   448(SI)(AX*1)
+	PREFETCHT0   512(SI)(AX*1)
+	PREFETCHT0   576(SI)(AX*1)
+	PREFETCHT0   640(SI)(AX*1)
+	PREFETCHT0   704(SI)(AX*1)
+	ADDQ         $0x00000300, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units413
+
+done414:
+	CMPQ CX, $0x02
+	JLT  done416
+
+units415:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VMULPS       (SI), Z3, Z5
+	VMULPS       192(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z3, Z5
+	VMULPS       256(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	PREFETCHT0   256(SI)(AX*1)
+	PREFETCHT0   320(SI)(AX*1)
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units415
+
+done416:
+	CMPQ         CX, $0x01
+	JLT          done418
+	VBROADCASTSS (DI), Z3
+	VMULPS       (SI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	ADDQ         $0x000000c0, SI
+
+done418:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+
+skip412:
+	JMP done316
+
+more385:
+	CMPQ   AX, $0x40
+	JGT    more419
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job421:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	MOVQ       inputs+24(FP), CX
+	SHLQ       $0x08, CX
+	ADDQ       DX, CX
+	PREFETCHT0 (CX)
+	PREFETCHT0 64(CX)
+	PREFETCHT0 128(CX)
+	PREFETCHT0 192(CX)
+	PREFETCHT0 256(CX)
+	PREFETCHT0 320(CX)
+	PREFETCHT0 384(CX)
+	PREFETCHT0 448(CX)
+	PREFETCHT0 512(CX)
+	PREFETCHT0 576(CX)
+	PREFETCHT0 640(CX)
+	PREFETCHT0 704(CX)
+	PREFETCHT0 768(CX)
+	PREFETCHT0 832(CX)
+	PREFETCHT0 896(CX)
+	PREFETCHT0 960(CX)
+	MOVQ       40(AX), CX
+	MOVQ       inputs+24(FP), BX
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	TZCNTQ     CX, SI
+	CMOVQCS    BX, SI
+	BLSRQ      CX, CX
+	SHLQ       $0x08, SI
+	PREFETCHT0 (DX)(SI*1)
+	PREFETCHT0 64(DX)(SI*1)
+	PREFETCHT0 128(DX)(SI*1)
+	PREFETCHT0 192(DX)(SI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp422
+	MOVQ       rows+32(FP), SI
+	SHLQ       $0x08, SI
+	ADDQ       DX, SI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	CMPQ       CX, $0x04
+	JLT        done424
+
+units423:
+	VBROADCASTSS (DX), Z4
+	VBROADCASTSS 4(DX), Z5
+	VBROADCASTSS 8(DX), Z6
+	VBROADCASTSS 12(DX), Z7
+	VMULPS       (SI), Z4, Z8
+	VMULPS       256(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(SI), Z6, Z8
+	VMULPS       768(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(SI), Z4, Z8
+	VMULPS       320(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(SI), Z6, Z8
+	VMULPS       832(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(SI), Z4, Z8
+	VMULPS       384(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(SI), Z6, Z8
+	VMULPS       896(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(SI), Z6, Z4
+	VMULPS       960(SI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         $0x00000400, SI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units423
+
+done424:
+	CMPQ CX, $0x02
+	JLT  done426
+
+units425:
+	VBROADCASTSS (DX), Z4
+	VBROADCASTSS 4(DX), Z5
+	VMULPS       (SI), Z4, Z6
+	VMULPS       256(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z4, Z6
+	VMULPS       320(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units425
+
+done426:
+	CMPQ         CX, $0x01
+	JLT          done428
+	VBROADCASTSS (DX), Z4
+	VMULPS       (SI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         $0x00000100, SI
+
+done428:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+
+caughtUp422:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first420
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x08, SI
+	ADDQ  DX, SI
+	MOVQ  groups+56(FP), DI
+	TESTQ DI, DI
+	JEQ   done430
+
+repeat429:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        256(SI), Z0, Z2
+	VMULPS        512(SI), Z0, Z3
+	VMULPS        768(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        576(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        832(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        384(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        640(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        896(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       192(BX), Z4
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        704(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        960(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          1024(SI), SI
+	DECQ          DI
+	JNE           repeat429
+
+done430:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip431
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x08, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done433
+
+units432:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 12(DI), Z7
+	VMULPS       (SI), Z4, Z8
+	VMULPS       256(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(SI), Z6, Z8
+	VMULPS       768(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(SI), Z4, Z8
+	VMULPS       320(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(SI), Z6, Z8
+	VMULPS       832(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(SI), Z4, Z8
+	VMULPS       384(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(SI), Z6, Z8
+	VMULPS       896(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(SI), Z6, Z4
+	VMULPS       960(SI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	PREFETCHT0   768(SI)(R8*1)
+	PREFETCHT0   832(SI)(R8*1)
+	PREFETCHT0   896(SI)(R8*1)
+	PREFETCHT0   960(SI)(R8*1)
+	ADDQ         $0x00000400, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units432
+
+done433:
+	CMPQ CX, $0x02
+	JLT  done435
+
+units434:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VMULPS       (SI), Z4, Z6
+	VMULPS       256(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z4, Z6
+	VMULPS       320(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units434
+
+done435:
+	CMPQ         CX, $0x01
+	JLT          done437
+	VBROADCASTSS (DI), Z4
+	VMULPS       (SI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+
+done437:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+
+skip431:
+first420:
+	MOVQ    (AX), CX
+	MOVQ    (CX), DX
+	MOVQ    8(CX), CX
+	VMOVUPS 256(CX), Z0
+	VMOVUPS 320(CX), Z1
+	VMOVUPS 384(CX), Z2
+	VMOVUPS 448(CX), Z3
+	MOVQ    8(AX), SI
+	MOVQ    16(AX), DI
+	LEAQ    signs<>+0(SB), BX
+	POPCNTQ SI, R8
+	TESTQ   R8, R8
+	JEQ     done439
+
+repeat438:
+	TZCNTQ       SI, R9
+	BLSRQ        SI, SI
+	SHRXQ        R9, DI, R10
+	ANDL         $0x01, R10
+	VBROADCASTSS (BX)(R10*4), Z4
+	SHLQ         $0x08, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R9), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R9), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R9), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R8
+	JNE          repeat438
+
+done439:
+	MOVQ 24(AX), BX
+	DECQ BX
+	JLT  done441
+	MOVQ inputs+24(FP), SI
+
+group440:
+	MOVQ    $0x00000038, DI
+	CMPQ    SI, DI
+	CMOVQLT SI, DI
+	MOVQ    BX, R8
+	MOVQ    BX, R9
+	SHRQ    $0x03, R8
+	ADDQ    on+48(FP), R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (R8), R8
+	BZHIQ   DI, R8, R8
+	POPCNTQ R8, DI
+	TESTQ   DI, DI
+	JEQ     done443
+
+repeat442:
+	TZCNTQ       R8, R9
+	BLSRQ        R8, R8
+	MOVQ         x+40(FP), R10
+	LEAQ         (R10)(BX*4), R10
+	VBROADCASTSS (R10)(R9*4), Z4
+	SHLQ         $0x08, R9
+	ADDQ         DX, R9
+	VMULPS       (R9), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R9), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R9), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R9), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         DI
+	JNE          repeat442
+
+done443:
+	SUBQ $0x38, SI
+	JLE  done441
+	ADDQ $0x38, BX
+	LEAQ 14336(DX), DX
+	JMP  group440
+
+done441:
+	VMOVUPS      f4b40007f<>+0(SB), Z4
+	VMOVUPS      f41c85017<>+0(SB), Z5
+	VMOVUPS      f410ad86e<>+0(SB), Z6
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       Z0, Z7, Z0
+	VMINPS       Z0, Z9, Z0
+	VMAXPS       Z0, Z8, Z0
+	VMULPS       Z1, Z7, Z1
+	VMINPS       Z1, Z9, Z1
+	VMAXPS       Z1, Z8, Z1
+	VMULPS       Z2, Z7, Z2
+	VMINPS       Z2, Z9, Z2
+	VMAXPS       Z2, Z8, Z2
+	VMULPS       Z3, Z7, Z3
+	VMINPS       Z3, Z9, Z3
+	VMAXPS       Z3, Z8, Z3
+	VADDPS       Z4, Z0, Z7
+	VSUBPS       Z4, Z7, Z11
+	VSUBPS       Z11, Z0, Z0
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z4, Z1, Z8
+	VSUBPS       Z4, Z8, Z12
+	VSUBPS       Z12, Z1, Z1
+	VPSLLD       $0x17, Z8, Z8
+	VADDPS       Z4, Z2, Z9
+	VSUBPS       Z4, Z9, Z13
+	VSUBPS       Z13, Z2, Z2
+	VPSLLD       $0x17, Z9, Z9
+	VADDPS       Z4, Z3, Z10
+	VSUBPS       Z4, Z10, Z4
+	VSUBPS       Z4, Z3, Z3
+	VPSLLD       $0x17, Z10, Z10
+	VMULPS       Z0, Z0, Z11
+	VMULPS       Z6, Z0, Z14
+	VADDPS       Z5, Z11, Z11
+	VMULPS       Z1, Z1, Z12
+	VMULPS       Z6, Z1, Z15
+	VADDPS       Z5, Z12, Z12
+	VMULPS       Z2, Z2, Z13
+	VMULPS       Z6, Z2, Z16
+	VADDPS       Z5, Z13, Z13
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z6, Z3, Z6
+	VADDPS       Z5, Z4, Z4
+	VSUBPS       Z14, Z11, Z0
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z7, Z11, Z11
+	VSUBPS       Z15, Z12, Z1
+	VADDPS       Z15, Z12, Z12
+	VMULPS       Z8, Z12, Z12
+	VSUBPS       Z16, Z13, Z2
+	VADDPS       Z16, Z13, Z13
+	VMULPS       Z9, Z13, Z13
+	VSUBPS       Z6, Z4, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z10, Z4, Z4
+	VADDPS       Z0, Z11, Z11
+	VDIVPS       Z11, Z0, Z0
+	VADDPS       Z1, Z12, Z12
+	VDIVPS       Z12, Z1, Z1
+	VADDPS       Z2, Z13, Z13
+	VDIVPS       Z13, Z2, Z2
+	VADDPS       Z3, Z4, Z4
+	VDIVPS       Z4, Z3, Z3
+	VBROADCASTSS keep+72(FP), Z4
+	VBROADCASTSS gain+76(FP), Z5
+	VMULPS       (CX), Z4, Z6
+	VMULPS       Z0, Z5, Z0
+	VADDPS       Z0, Z6, Z6
+	VMOVUPS      Z6, (CX)
+	VMULPS       64(CX), Z4, Z0
+	VMULPS       Z1, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(CX)
+	VMULPS       128(CX), Z4, Z0
+	VMULPS       Z2, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(CX)
+	VMULPS       192(CX), Z4, Z0
+	VMULPS       Z3, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 192(CX)
+	ADDQ         $0x20, AX
+	CMPQ         AX, count+8(FP)
+	JNE          job421
+	MOVQ         -32(AX), CX
+	MOVQ         (CX), DX
+	MOVQ         8(CX), BX
+	MOVQ         inputs+24(FP), SI
+	SHLQ         $0x08, SI
+	ADDQ         DX, SI
+	MOVQ         groups+56(FP), DI
+	TESTQ        DI, DI
+	JEQ          done445
+
+repeat444:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        256(SI), Z0, Z2
+	VMULPS        512(SI), Z0, Z3
+	VMULPS        768(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        576(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        832(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        384(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        640(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        896(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       192(BX), Z4
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        704(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        960(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+64(FP)
+	LEAQ          1024(SI), SI
+	DECQ          DI
+	JNE           repeat444
+
+done445:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip446
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x08, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done448
+
+units447:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 12(DI), Z7
+	VMULPS       (SI), Z4, Z8
+	VMULPS       256(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(SI), Z6, Z8
+	VMULPS       768(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(SI), Z4, Z8
+	VMULPS       320(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(SI), Z6, Z8
+	VMULPS       832(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(SI), Z4, Z8
+	VMULPS       384(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(SI), Z6, Z8
+	VMULPS       896(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(SI), Z6, Z4
+	VMULPS       960(SI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	PREFETCHT0   256(SI)(AX*1)
+	PREFETCHT0   320(SI)(AX*1)
+	PREFETCHT0   384(SI)(AX*1)
+	PREFETCHT0   448(SI)(AX*1)
+	PREFETCHT0   512(SI)(AX*1)
+	PREFETCHT0   576(SI)(AX*1)
+	PREFETCHT0   640(SI)(AX*1)
+	PREFETCHT0   704(SI)(AX*1)
+	PREFETCHT0   768(SI)(AX*1)
+	PREFETCHT0   832(SI)(AX*1)
+	PREFETCHT0   896(SI)(AX*1)
+	PREFETCHT0   960(SI)(AX*1)
+	ADDQ         $0x00000400, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units447
+
+done448:
+	CMPQ CX, $0x02
+	JLT  done450
+
+units449:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VMULPS       (SI), Z4, Z6
+	VMULPS       256(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z4, Z6
+	VMULPS       320(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	PREFETCHT0   256(SI)(AX*1)
+	PREFETCHT0   320(SI)(AX*1)
+	PREFETCHT0   384(SI)(AX*1)
+	PREFETCHT0   448(SI)(AX*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units449
+
+done450:
+	CMPQ         CX, $0x01
+	JLT          done452
+	VBROADCASTSS (DI), Z4
+	VMULPS       (SI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(AX*1)
+	PREFETCHT0   64(SI)(AX*1)
+	PREFETCHT0   128(SI)(AX*1)
+	PREFETCHT0   192(SI)(AX*1)
+	ADDQ         $0x00000100, SI
+
+done452:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+
+skip446:
+	JMP done316
+
+more419:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job454:
+	MOVQ       32(AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), CX
+	ADDQ       $0x0f, CX
+	ANDQ       $-16, CX
+	SHLQ       $0x02, CX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	MOVQ       inputs+24(FP), BX
+	IMULQ      CX, BX
+	ADDQ       DX, BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	PREFETCHT0 384(BX)
+	PREFETCHT0 448(BX)
+	MOVQ       40(AX), BX
+	MOVQ       inputs+24(FP), SI
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	TZCNTQ     BX, DI
+	CMOVQCS    SI, DI
+	BLSRQ      BX, BX
+	IMULQ      CX, DI
+	PREFETCHT0 (DX)(DI*1)
+	PREFETCHT0 64(DX)(DI*1)
+	MOVQ       (AX), CX
+	MOVQ       (CX), DX
+	MOVQ       8(CX), BX
+	MOVL       24(CX), SI
+	ADDQ       $0x0f, SI
+	ANDQ       $-16, SI
+	SHLQ       $0x02, SI
+	CMPB       28(CX), $0x00
+	MOVB       $0x00, 28(CX)
+	JNE        caughtUp455
+	MOVQ       rows+32(FP), DI
+	IMULQ      SI, DI
+	ADDQ       DX, DI
+	MOVQ       BX, DX
+	MOVL       24(CX), CX
+	CMPQ       CX, $0x10
+	JGT        more457
+	VXORPS     Z0, Z0, Z0
+	CMPQ       CX, $0x04
+	JLT        done459
+
+units458:
+	VBROADCASTSS (DX), Z1
+	VBROADCASTSS 4(DX), Z2
+	VBROADCASTSS 8(DX), Z3
+	VBROADCASTSS 12(DX), Z4
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(DI), Z3, Z1
+	VMULPS       192(DI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units458
+
+done459:
+	CMPQ CX, $0x02
+	JLT  done461
+
+units460:
+	VBROADCASTSS (DX), Z1
+	VBROADCASTSS 4(DX), Z2
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units460
+
+done461:
+	CMPQ         CX, $0x01
+	JLT          done463
+	VBROADCASTSS (DX), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         $0x00000040, DI
+
+done463:
+	VMOVUPS Z0, 64(BX)
+	JMP     done456
+
+more457:
+	CMPQ   CX, $0x20
+	JGT    more464
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	CMPQ   CX, $0x04
+	JLT    done466
+
+units465:
+	VBROADCASTSS (DX), Z2
+	VBROADCASTSS 4(DX), Z3
+	VBROADCASTSS 8(DX), Z4
+	VBROADCASTSS 12(DX), Z5
+	VMULPS       (DI), Z2, Z6
+	VMULPS       128(DI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(DI), Z4, Z2
+	VMULPS       448(DI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units465
+
+done466:
+	CMPQ CX, $0x02
+	JLT  done468
+
+units467:
+	VBROADCASTSS (DX), Z2
+	VBROADCASTSS 4(DX), Z3
+	VMULPS       (DI), Z2, Z4
+	VMULPS       128(DI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units467
+
+done468:
+	CMPQ         CX, $0x01
+	JLT          done470
+	VBROADCASTSS (DX), Z2
+	VMULPS       (DI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         $0x00000080, DI
+
+done470:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	JMP     done456
+
+more464:
+	CMPQ   CX, $0x30
+	JGT    more471
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done473
+
+units472:
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VBROADCASTSS 8(DX), Z5
+	VBROADCASTSS 12(DX), Z6
+	VMULPS       (DI), Z3, Z7
+	VMULPS       192(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(DI), Z5, Z7
+	VMULPS       576(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(DI), Z3, Z7
+	VMULPS       256(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(DI), Z5, Z7
+	VMULPS       640(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(DI), Z5, Z3
+	VMULPS       704(DI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x00000300, DI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units472
+
+done473:
+	CMPQ CX, $0x02
+	JLT  done475
+
+units474:
+	VBROADCASTSS (DX), Z3
+	VBROADCASTSS 4(DX), Z4
+	VMULPS       (DI), Z3, Z5
+	VMULPS       192(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z3, Z5
+	VMULPS       256(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x00000180, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units474
+
+done475:
+	CMPQ         CX, $0x01
+	JLT          done477
+	VBROADCASTSS (DX), Z3
+	VMULPS       (DI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         $0x000000c0, DI
+
+done477:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	JMP     done456
+
+more471:
+	CMPQ   CX, $0x40
+	JGT    more478
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done480
+
+units479:
+	VBROADCASTSS (DX), Z4
+	VBROADCASTSS 4(DX), Z5
+	VBROADCASTSS 8(DX), Z6
+	VBROADCASTSS 12(DX), Z7
+	VMULPS       (DI), Z4, Z8
+	VMULPS       256(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(DI), Z6, Z8
+	VMULPS       768(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(DI), Z4, Z8
+	VMULPS       320(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(DI), Z6, Z8
+	VMULPS       832(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(DI), Z4, Z8
+	VMULPS       384(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(DI), Z6, Z8
+	VMULPS       896(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(DI), Z6, Z4
+	VMULPS       960(DI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         $0x00000400, DI
+	ADDQ         $0x10, DX
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units479
+
+done480:
+	CMPQ CX, $0x02
+	JLT  done482
+
+units481:
+	VBROADCASTSS (DX), Z4
+	VBROADCASTSS 4(DX), Z5
 	VMULPS       (DI), Z4, Z6
-	VMULPS       (R10), Z5, Z7
+	VMULPS       256(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z0, Z0
 	VMULPS       64(DI), Z4, Z6
-	VMULPS       64(R10), Z5, Z7
+	VMULPS       320(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z1, Z1
 	VMULPS       128(DI), Z4, Z6
-	VMULPS       128(R10), Z5, Z7
+	VMULPS       384(DI), Z5, Z7
 	VADDPS       Z7, Z6, Z6
 	VADDPS       Z6, Z2, Z2
 	VMULPS       192(DI), Z4, Z4
-	VMULPS       192(R10), Z5, Z5
+	VMULPS       448(DI), Z5, Z5
 	VADDPS       Z5, Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   128(DI)(SI*1)
-	PREFETCHT0   192(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	PREFETCHT0   128(R10)(SI*1)
-	PREFETCHT0   192(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
-	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat72
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x08, DX
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units481
 
-done73:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even74
+done482:
+	CMPQ         CX, $0x01
+	JLT          done484
+	VBROADCASTSS (DX), Z4
+	VMULPS       (DI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         $0x00000100, DI
+
+done484:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	JMP     done456
+
+more478:
+	VXORPS Z0, Z0, Z0
+	LEAQ   (BX)(SI*1), BX
+	MOVQ   SI, R8
+	SHRQ   $0x02, R8
+	XORQ   R9, R9
+	JMP    test486
+
+loop485:
+	VMOVUPS Z0, (BX)(R9*4)
+	ADDQ    $0x10, R9
+
+test486:
+	CMPQ R9, R8
+	JLT  loop485
+	CMPQ CX, $0x04
+	JLT  done488
+
+units487:
+	VBROADCASTSS (DX), Z0
+	VBROADCASTSS 4(DX), Z1
+	VBROADCASTSS 8(DX), Z2
+	VBROADCASTSS 12(DX), Z3
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	MOVQ         DI, R11
+	ADDQ         SI, DI
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	XORQ         R13, R13
+	JMP          test490
+
+loop489:
+	VMOVUPS (BX)(R13*4), Z4
+	VMULPS  (R9)(R13*4), Z0, Z5
+	VMULPS  (R10)(R13*4), Z1, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  (R11)(R13*4), Z2, Z5
+	VMULPS  (R12)(R13*4), Z3, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (BX)(R13*4)
+	ADDQ    $0x10, R13
+
+test490:
+	CMPQ R13, R8
+	JLT  loop489
+	ADDQ $0x10, DX
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units487
+
+done488:
+	CMPQ CX, $0x02
+	JLT  done492
+
+units491:
+	VBROADCASTSS (DX), Z0
+	VBROADCASTSS 4(DX), Z1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test494
+
+loop493:
+	VMOVUPS (BX)(R11*4), Z2
+	VMULPS  (R9)(R11*4), Z0, Z3
+	VMULPS  (R10)(R11*4), Z1, Z4
+	VADDPS  Z4, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (BX)(R11*4)
+	ADDQ    $0x10, R11
+
+test494:
+	CMPQ R11, R8
+	JLT  loop493
+	ADDQ $0x08, DX
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units491
+
+done492:
+	CMPQ         CX, $0x01
+	JLT          done496
+	VBROADCASTSS (DX), Z0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         DX, DX
+	JMP          test498
+
+loop497:
+	VMOVUPS (BX)(DX*4), Z1
+	VMULPS  (CX)(DX*4), Z0, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (BX)(DX*4)
+	ADDQ    $0x10, DX
+
+test498:
+	CMPQ DX, R8
+	JLT  loop497
+
+done496:
+done456:
+caughtUp455:
+	CMPQ  AX, jobs+0(FP)
+	JEQ   first453
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+56(FP), R8
+	TESTQ R8, R8
+	JEQ   done500
+
+repeat499:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
+	VMOVUPS (BX), Z0
+	VMULPS  (DI), Z0, Z1
+	VMULPS  (R9), Z0, Z2
+	VMULPS  (R10), Z0, Z3
+	VMULPS  (R11), Z0, Z0
+	XORQ    R12, R12
+	JMP     test502
+
+block501:
+	VMOVUPS (BX)(R12*1), Z4
+	VMULPS  (DI)(R12*1), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R9)(R12*1), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R10)(R12*1), Z4, Z5
+	VADDPS  Z5, Z3, Z3
+	VMULPS  (R11)(R12*1), Z4, Z4
+	VADDPS  Z4, Z0, Z0
+
+test502:
+	ADDQ          $0x40, R12
+	CMPQ          R12, SI
+	JLT           block501
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R9
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R9)
+	ADDQ          $0x10, R9
+	MOVQ          R9, y+64(FP)
+	IMUL3Q        $0x04, SI, R9
+	ADDQ          DI, R9
+	LEAQ          (R9), DI
+	DECQ          R8
+	JNE           repeat499
+
+done500:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip503
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R9
+	MOVQ   (R9), R9
+	SUBQ   DX, R9
+	CMPQ   CX, $0x10
+	JGT    more505
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done507
+
+units506:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 8(R8), Z3
+	VBROADCASTSS 12(R8), Z4
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(DI), Z3, Z1
+	VMULPS       192(DI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units506
+
+done507:
+	CMPQ CX, $0x02
+	JLT  done509
+
+units508:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units508
+
+done509:
+	CMPQ         CX, $0x01
+	JLT          done511
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done511:
+	VMOVUPS Z0, 64(BX)
+	JMP     done504
+
+more505:
+	CMPQ   CX, $0x20
+	JGT    more512
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	CMPQ   CX, $0x04
+	JLT    done514
+
+units513:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 12(R8), Z5
+	VMULPS       (DI), Z2, Z6
+	VMULPS       128(DI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(DI), Z4, Z2
+	VMULPS       448(DI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units513
+
+done514:
+	CMPQ CX, $0x02
+	JLT  done516
+
+units515:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VMULPS       (DI), Z2, Z4
+	VMULPS       128(DI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units515
+
+done516:
+	CMPQ         CX, $0x01
+	JLT          done518
+	VBROADCASTSS (R8), Z2
+	VMULPS       (DI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done518:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	JMP     done504
+
+more512:
+	CMPQ   CX, $0x30
+	JGT    more519
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done521
+
+units520:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VMULPS       (DI), Z3, Z7
+	VMULPS       192(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(DI), Z5, Z7
+	VMULPS       576(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(DI), Z3, Z7
+	VMULPS       256(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(DI), Z5, Z7
+	VMULPS       640(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(DI), Z5, Z3
+	VMULPS       704(DI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	PREFETCHT0   512(DI)(R9*1)
+	PREFETCHT0   576(DI)(R9*1)
+	PREFETCHT0   640(DI)(R9*1)
+	PREFETCHT0   704(DI)(R9*1)
+	ADDQ         $0x00000300, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units520
+
+done521:
+	CMPQ CX, $0x02
+	JLT  done523
+
+units522:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VMULPS       (DI), Z3, Z5
+	VMULPS       192(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z3, Z5
+	VMULPS       256(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	ADDQ         $0x00000180, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units522
+
+done523:
+	CMPQ         CX, $0x01
+	JLT          done525
+	VBROADCASTSS (R8), Z3
+	VMULPS       (DI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	ADDQ         $0x000000c0, DI
+
+done525:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	JMP     done504
+
+more519:
+	CMPQ   CX, $0x40
+	JGT    more526
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done528
+
+units527:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 12(R8), Z7
+	VMULPS       (DI), Z4, Z8
+	VMULPS       256(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(DI), Z6, Z8
+	VMULPS       768(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(DI), Z4, Z8
+	VMULPS       320(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(DI), Z6, Z8
+	VMULPS       832(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(DI), Z4, Z8
+	VMULPS       384(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(DI), Z6, Z8
+	VMULPS       896(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(DI), Z6, Z4
+	VMULPS       960(DI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	PREFETCHT0   512(DI)(R9*1)
+	PREFETCHT0   576(DI)(R9*1)
+	PREFETCHT0   640(DI)(R9*1)
+	PREFETCHT0   704(DI)(R9*1)
+	PREFETCHT0   768(DI)(R9*1)
+	PREFETCHT0   832(DI)(R9*1)
+	PREFETCHT0   896(DI)(R9*1)
+	PREFETCHT0   960(DI)(R9*1)
+	ADDQ         $0x00000400, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units527
+
+done528:
+	CMPQ CX, $0x02
+	JLT  done530
+
+units529:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VMULPS       (DI), Z4, Z6
+	VMULPS       256(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z4, Z6
+	VMULPS       320(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units529
+
+done530:
+	CMPQ         CX, $0x01
+	JLT          done532
 	VBROADCASTSS (R8), Z4
 	VMULPS       (DI), Z4, Z5
 	VADDPS       Z5, Z0, Z0
@@ -2806,726 +12995,1441 @@ done73:
 	VADDPS       Z5, Z2, Z2
 	VMULPS       192(DI), Z4, Z4
 	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
 
-even74:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	VMOVUPS Z2, 128(SI)(BX*4)
-	VMOVUPS Z3, 192(SI)(BX*4)
-	ADDQ    $0x00000040, BX
-	CMPL    BX, 20(CX)
-	JLT     strip64
-	JMP     driven52
+done532:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	JMP     done504
 
-narrower65:
-strip75:
-	LEAQ   32(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower76
+more526:
+	VXORPS Z0, Z0, Z0
+	LEAQ   (BX)(SI*1), DX
+	MOVQ   SI, BX
+	SHRQ   $0x02, BX
+	XORQ   R9, R9
+	JMP    test534
+
+loop533:
+	VMOVUPS Z0, (DX)(R9*4)
+	ADDQ    $0x10, R9
+
+test534:
+	CMPQ R9, BX
+	JLT  loop533
+	CMPQ CX, $0x04
+	JLT  done536
+
+units535:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	MOVQ         DI, R11
+	ADDQ         SI, DI
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	XORQ         R13, R13
+	JMP          test538
+
+loop537:
+	VMOVUPS (DX)(R13*4), Z4
+	VMULPS  (R9)(R13*4), Z0, Z5
+	VMULPS  (R10)(R13*4), Z1, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  (R11)(R13*4), Z2, Z5
+	VMULPS  (R12)(R13*4), Z3, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (DX)(R13*4)
+	ADDQ    $0x10, R13
+
+test538:
+	CMPQ R13, BX
+	JLT  loop537
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units535
+
+done536:
+	CMPQ CX, $0x02
+	JLT  done540
+
+units539:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test542
+
+loop541:
+	VMOVUPS (DX)(R11*4), Z2
+	VMULPS  (R9)(R11*4), Z0, Z3
+	VMULPS  (R10)(R11*4), Z1, Z4
+	VADDPS  Z4, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (DX)(R11*4)
+	ADDQ    $0x10, R11
+
+test542:
+	CMPQ R11, BX
+	JLT  loop541
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units539
+
+done540:
+	CMPQ         CX, $0x01
+	JLT          done544
+	VBROADCASTSS (R8), Z0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         SI, SI
+	JMP          test546
+
+loop545:
+	VMOVUPS (DX)(SI*4), Z1
+	VMULPS  (CX)(SI*4), Z0, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (DX)(SI*4)
+	ADDQ    $0x10, SI
+
+test546:
+	CMPQ SI, BX
+	JLT  loop545
+
+done544:
+done504:
+skip503:
+first453:
+	MOVQ (AX), CX
+	MOVQ (CX), DX
+	MOVQ 8(CX), BX
+	MOVL 24(CX), SI
+	ADDQ $0x0f, SI
+	ANDQ $-16, SI
+	SHLQ $0x02, SI
+	MOVL 24(CX), CX
+
+strip547:
+	CMPQ    CX, $0x10
+	JGT     more549
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done551
+
+repeat550:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R11
+	JNE          repeat550
+
+done551:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done553
+	MOVQ inputs+24(FP), R9
+
+group552:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done555
+
+repeat554:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z1
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	DECQ         R10
+	JNE          repeat554
+
+done555:
+	SUBQ   $0x38, R9
+	JLE    done553
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group552
+
+done553:
+	VMOVUPS      f4b40007f<>+0(SB), Z1
+	VMOVUPS      f41c85017<>+0(SB), Z2
+	VMOVUPS      f410ad86e<>+0(SB), Z3
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z4
+	VMOVUPS      fc2700000<>+0(SB), Z5
+	VMOVUPS      f42700000<>+0(SB), Z6
+	VMULPS       Z0, Z4, Z0
+	VMINPS       Z0, Z6, Z0
+	VMAXPS       Z0, Z5, Z0
+	VADDPS       Z1, Z0, Z4
+	VSUBPS       Z1, Z4, Z1
+	VSUBPS       Z1, Z0, Z0
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z0, Z0, Z1
+	VMULPS       Z3, Z0, Z3
+	VADDPS       Z2, Z1, Z1
+	VSUBPS       Z3, Z1, Z0
+	VADDPS       Z3, Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VADDPS       Z0, Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VBROADCASTSS keep+72(FP), Z1
+	VBROADCASTSS gain+76(FP), Z2
+	VMULPS       (BX), Z1, Z1
+	VMULPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (BX)
+	JMP          done548
+
+more549:
+	CMPQ    CX, $0x20
+	JGT     more556
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done558
+
+repeat557:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R12), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R11
+	JNE          repeat557
+
+done558:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done560
+	MOVQ inputs+24(FP), R9
+
+group559:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done562
+
+repeat561:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z2
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R12), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	DECQ         R10
+	JNE          repeat561
+
+done562:
+	SUBQ   $0x38, R9
+	JLE    done560
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group559
+
+done560:
+	VMOVUPS      f4b40007f<>+0(SB), Z2
+	VMOVUPS      f41c85017<>+0(SB), Z3
+	VMOVUPS      f410ad86e<>+0(SB), Z4
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z5
+	VMOVUPS      fc2700000<>+0(SB), Z6
+	VMOVUPS      f42700000<>+0(SB), Z7
+	VMULPS       Z0, Z5, Z0
+	VMINPS       Z0, Z7, Z0
+	VMAXPS       Z0, Z6, Z0
+	VMULPS       Z1, Z5, Z1
+	VMINPS       Z1, Z7, Z1
+	VMAXPS       Z1, Z6, Z1
+	VADDPS       Z2, Z0, Z5
+	VSUBPS       Z2, Z5, Z7
+	VSUBPS       Z7, Z0, Z0
+	VPSLLD       $0x17, Z5, Z5
+	VADDPS       Z2, Z1, Z6
+	VSUBPS       Z2, Z6, Z2
+	VSUBPS       Z2, Z1, Z1
+	VPSLLD       $0x17, Z6, Z6
+	VMULPS       Z0, Z0, Z7
+	VMULPS       Z4, Z0, Z8
+	VADDPS       Z3, Z7, Z7
+	VMULPS       Z1, Z1, Z2
+	VMULPS       Z4, Z1, Z4
+	VADDPS       Z3, Z2, Z2
+	VSUBPS       Z8, Z7, Z0
+	VADDPS       Z8, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VSUBPS       Z4, Z2, Z1
+	VADDPS       Z4, Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VADDPS       Z0, Z7, Z7
+	VDIVPS       Z7, Z0, Z0
+	VADDPS       Z1, Z2, Z2
+	VDIVPS       Z2, Z1, Z1
+	VBROADCASTSS keep+72(FP), Z2
+	VBROADCASTSS gain+76(FP), Z3
+	VMULPS       (BX), Z2, Z4
+	VMULPS       Z0, Z3, Z0
+	VADDPS       Z0, Z4, Z4
+	VMOVUPS      Z4, (BX)
+	VMULPS       64(BX), Z2, Z0
+	VMULPS       Z1, Z3, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(BX)
+	JMP          done548
+
+more556:
+	CMPQ    CX, $0x30
+	JGT     more563
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done565
+
+repeat564:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R12), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R12), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R11
+	JNE          repeat564
+
+done565:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done567
+	MOVQ inputs+24(FP), R9
+
+group566:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done569
+
+repeat568:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z3
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(R12), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(R12), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	DECQ         R10
+	JNE          repeat568
+
+done569:
+	SUBQ   $0x38, R9
+	JLE    done567
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group566
+
+done567:
+	VMOVUPS      f4b40007f<>+0(SB), Z3
+	VMOVUPS      f41c85017<>+0(SB), Z4
+	VMOVUPS      f410ad86e<>+0(SB), Z5
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z6
+	VMOVUPS      fc2700000<>+0(SB), Z7
+	VMOVUPS      f42700000<>+0(SB), Z8
+	VMULPS       Z0, Z6, Z0
+	VMINPS       Z0, Z8, Z0
+	VMAXPS       Z0, Z7, Z0
+	VMULPS       Z1, Z6, Z1
+	VMINPS       Z1, Z8, Z1
+	VMAXPS       Z1, Z7, Z1
+	VMULPS       Z2, Z6, Z2
+	VMINPS       Z2, Z8, Z2
+	VMAXPS       Z2, Z7, Z2
+	VADDPS       Z3, Z0, Z6
+	VSUBPS       Z3, Z6, Z9
+	VSUBPS       Z9, Z0, Z0
+	VPSLLD       $0x17, Z6, Z6
+	VADDPS       Z3, Z1, Z7
+	VSUBPS       Z3, Z7, Z10
+	VSUBPS       Z10, Z1, Z1
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z3, Z2, Z8
+	VSUBPS       Z3, Z8, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPSLLD       $0x17, Z8, Z8
+	VMULPS       Z0, Z0, Z9
+	VMULPS       Z5, Z0, Z11
+	VADDPS       Z4, Z9, Z9
+	VMULPS       Z1, Z1, Z10
+	VMULPS       Z5, Z1, Z12
+	VADDPS       Z4, Z10, Z10
+	VMULPS       Z2, Z2, Z3
+	VMULPS       Z5, Z2, Z5
+	VADDPS       Z4, Z3, Z3
+	VSUBPS       Z11, Z9, Z0
+	VADDPS       Z11, Z9, Z9
+	VMULPS       Z6, Z9, Z9
+	VSUBPS       Z12, Z10, Z1
+	VADDPS       Z12, Z10, Z10
+	VMULPS       Z7, Z10, Z10
+	VSUBPS       Z5, Z3, Z2
+	VADDPS       Z5, Z3, Z3
+	VMULPS       Z8, Z3, Z3
+	VADDPS       Z0, Z9, Z9
+	VDIVPS       Z9, Z0, Z0
+	VADDPS       Z1, Z10, Z10
+	VDIVPS       Z10, Z1, Z1
+	VADDPS       Z2, Z3, Z3
+	VDIVPS       Z3, Z2, Z2
+	VBROADCASTSS keep+72(FP), Z3
+	VBROADCASTSS gain+76(FP), Z4
+	VMULPS       (BX), Z3, Z5
+	VMULPS       Z0, Z4, Z0
+	VADDPS       Z0, Z5, Z5
+	VMOVUPS      Z5, (BX)
+	VMULPS       64(BX), Z3, Z0
+	VMULPS       Z1, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(BX)
+	VMULPS       128(BX), Z3, Z0
+	VMULPS       Z2, Z4, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(BX)
+	JMP          done548
+
+more563:
+	CMPQ    CX, $0x40
+	JGT     more570
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	VMOVUPS 192(R8), Z3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done572
+
+repeat571:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R11
+	JNE          repeat571
+
+done572:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done574
+	MOVQ inputs+24(FP), R9
+
+group573:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done576
+
+repeat575:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R10
+	JNE          repeat575
+
+done576:
+	SUBQ   $0x38, R9
+	JLE    done574
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group573
+
+done574:
+	VMOVUPS      f4b40007f<>+0(SB), Z4
+	VMOVUPS      f41c85017<>+0(SB), Z5
+	VMOVUPS      f410ad86e<>+0(SB), Z6
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       Z0, Z7, Z0
+	VMINPS       Z0, Z9, Z0
+	VMAXPS       Z0, Z8, Z0
+	VMULPS       Z1, Z7, Z1
+	VMINPS       Z1, Z9, Z1
+	VMAXPS       Z1, Z8, Z1
+	VMULPS       Z2, Z7, Z2
+	VMINPS       Z2, Z9, Z2
+	VMAXPS       Z2, Z8, Z2
+	VMULPS       Z3, Z7, Z3
+	VMINPS       Z3, Z9, Z3
+	VMAXPS       Z3, Z8, Z3
+	VADDPS       Z4, Z0, Z7
+	VSUBPS       Z4, Z7, Z11
+	VSUBPS       Z11, Z0, Z0
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z4, Z1, Z8
+	VSUBPS       Z4, Z8, Z12
+	VSUBPS       Z12, Z1, Z1
+	VPSLLD       $0x17, Z8, Z8
+	VADDPS       Z4, Z2, Z9
+	VSUBPS       Z4, Z9, Z13
+	VSUBPS       Z13, Z2, Z2
+	VPSLLD       $0x17, Z9, Z9
+	VADDPS       Z4, Z3, Z10
+	VSUBPS       Z4, Z10, Z4
+	VSUBPS       Z4, Z3, Z3
+	VPSLLD       $0x17, Z10, Z10
+	VMULPS       Z0, Z0, Z11
+	VMULPS       Z6, Z0, Z14
+	VADDPS       Z5, Z11, Z11
+	VMULPS       Z1, Z1, Z12
+	VMULPS       Z6, Z1, Z15
+	VADDPS       Z5, Z12, Z12
+	VMULPS       Z2, Z2, Z13
+	VMULPS       Z6, Z2, Z16
+	VADDPS       Z5, Z13, Z13
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z6, Z3, Z6
+	VADDPS       Z5, Z4, Z4
+	VSUBPS       Z14, Z11, Z0
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z7, Z11, Z11
+	VSUBPS       Z15, Z12, Z1
+	VADDPS       Z15, Z12, Z12
+	VMULPS       Z8, Z12, Z12
+	VSUBPS       Z16, Z13, Z2
+	VADDPS       Z16, Z13, Z13
+	VMULPS       Z9, Z13, Z13
+	VSUBPS       Z6, Z4, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z10, Z4, Z4
+	VADDPS       Z0, Z11, Z11
+	VDIVPS       Z11, Z0, Z0
+	VADDPS       Z1, Z12, Z12
+	VDIVPS       Z12, Z1, Z1
+	VADDPS       Z2, Z13, Z13
+	VDIVPS       Z13, Z2, Z2
+	VADDPS       Z3, Z4, Z4
+	VDIVPS       Z4, Z3, Z3
+	VBROADCASTSS keep+72(FP), Z4
+	VBROADCASTSS gain+76(FP), Z5
+	VMULPS       (BX), Z4, Z6
+	VMULPS       Z0, Z5, Z0
+	VADDPS       Z0, Z6, Z6
+	VMOVUPS      Z6, (BX)
+	VMULPS       64(BX), Z4, Z0
+	VMULPS       Z1, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(BX)
+	VMULPS       128(BX), Z4, Z0
+	VMULPS       Z2, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(BX)
+	VMULPS       192(BX), Z4, Z0
+	VMULPS       Z3, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 192(BX)
+	JMP          done548
+
+more570:
+	MOVQ    DX, DI
+	IMUL3Q  $0x01, SI, R8
+	ADDQ    BX, R8
+	VMOVUPS (R8), Z0
+	VMOVUPS 64(R8), Z1
+	VMOVUPS 128(R8), Z2
+	VMOVUPS 192(R8), Z3
+	MOVQ    8(AX), R9
+	MOVQ    16(AX), R10
+	LEAQ    signs<>+0(SB), R8
+	POPCNTQ R9, R11
+	TESTQ   R11, R11
+	JEQ     done578
+
+repeat577:
+	TZCNTQ       R9, R12
+	BLSRQ        R9, R9
+	SHRXQ        R12, R10, R13
+	ANDL         $0x01, R13
+	VBROADCASTSS (R8)(R13*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R11
+	JNE          repeat577
+
+done578:
+	MOVQ 24(AX), R8
+	DECQ R8
+	JLT  done580
+	MOVQ inputs+24(FP), R9
+
+group579:
+	MOVQ    $0x00000038, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	MOVQ    R8, R11
+	MOVQ    R8, R12
+	SHRQ    $0x03, R11
+	ADDQ    on+48(FP), R11
+	ANDL    $0x07, R12
+	SHRXQ   R12, (R11), R11
+	BZHIQ   R10, R11, R11
+	POPCNTQ R11, R10
+	TESTQ   R10, R10
+	JEQ     done582
+
+repeat581:
+	TZCNTQ       R11, R12
+	BLSRQ        R11, R11
+	MOVQ         x+40(FP), R13
+	LEAQ         (R13)(R8*4), R13
+	VBROADCASTSS (R13)(R12*4), Z4
+	IMULQ        SI, R12
+	ADDQ         DI, R12
+	VMULPS       (R12), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(R12), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(R12), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(R12), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	DECQ         R10
+	JNE          repeat581
+
+done582:
+	SUBQ   $0x38, R9
+	JLE    done580
+	ADDQ   $0x38, R8
+	IMUL3Q $0x38, SI, R10
+	ADDQ   DI, R10
+	LEAQ   (R10), DI
+	JMP    group579
+
+done580:
+	VMOVUPS      f4b40007f<>+0(SB), Z4
+	VMOVUPS      f41c85017<>+0(SB), Z5
+	VMOVUPS      f410ad86e<>+0(SB), Z6
+	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
+	VMOVUPS      fc2700000<>+0(SB), Z8
+	VMOVUPS      f42700000<>+0(SB), Z9
+	VMULPS       Z0, Z7, Z0
+	VMINPS       Z0, Z9, Z0
+	VMAXPS       Z0, Z8, Z0
+	VMULPS       Z1, Z7, Z1
+	VMINPS       Z1, Z9, Z1
+	VMAXPS       Z1, Z8, Z1
+	VMULPS       Z2, Z7, Z2
+	VMINPS       Z2, Z9, Z2
+	VMAXPS       Z2, Z8, Z2
+	VMULPS       Z3, Z7, Z3
+	VMINPS       Z3, Z9, Z3
+	VMAXPS       Z3, Z8, Z3
+	VADDPS       Z4, Z0, Z7
+	VSUBPS       Z4, Z7, Z11
+	VSUBPS       Z11, Z0, Z0
+	VPSLLD       $0x17, Z7, Z7
+	VADDPS       Z4, Z1, Z8
+	VSUBPS       Z4, Z8, Z12
+	VSUBPS       Z12, Z1, Z1
+	VPSLLD       $0x17, Z8, Z8
+	VADDPS       Z4, Z2, Z9
+	VSUBPS       Z4, Z9, Z13
+	VSUBPS       Z13, Z2, Z2
+	VPSLLD       $0x17, Z9, Z9
+	VADDPS       Z4, Z3, Z10
+	VSUBPS       Z4, Z10, Z4
+	VSUBPS       Z4, Z3, Z3
+	VPSLLD       $0x17, Z10, Z10
+	VMULPS       Z0, Z0, Z11
+	VMULPS       Z6, Z0, Z14
+	VADDPS       Z5, Z11, Z11
+	VMULPS       Z1, Z1, Z12
+	VMULPS       Z6, Z1, Z15
+	VADDPS       Z5, Z12, Z12
+	VMULPS       Z2, Z2, Z13
+	VMULPS       Z6, Z2, Z16
+	VADDPS       Z5, Z13, Z13
+	VMULPS       Z3, Z3, Z4
+	VMULPS       Z6, Z3, Z6
+	VADDPS       Z5, Z4, Z4
+	VSUBPS       Z14, Z11, Z0
+	VADDPS       Z14, Z11, Z11
+	VMULPS       Z7, Z11, Z11
+	VSUBPS       Z15, Z12, Z1
+	VADDPS       Z15, Z12, Z12
+	VMULPS       Z8, Z12, Z12
+	VSUBPS       Z16, Z13, Z2
+	VADDPS       Z16, Z13, Z13
+	VMULPS       Z9, Z13, Z13
+	VSUBPS       Z6, Z4, Z3
+	VADDPS       Z6, Z4, Z4
+	VMULPS       Z10, Z4, Z4
+	VADDPS       Z0, Z11, Z11
+	VDIVPS       Z11, Z0, Z0
+	VADDPS       Z1, Z12, Z12
+	VDIVPS       Z12, Z1, Z1
+	VADDPS       Z2, Z13, Z13
+	VDIVPS       Z13, Z2, Z2
+	VADDPS       Z3, Z4, Z4
+	VDIVPS       Z4, Z3, Z3
+	VBROADCASTSS keep+72(FP), Z4
+	VBROADCASTSS gain+76(FP), Z5
+	VMULPS       (BX), Z4, Z6
+	VMULPS       Z0, Z5, Z0
+	VADDPS       Z0, Z6, Z6
+	VMOVUPS      Z6, (BX)
+	VMULPS       64(BX), Z4, Z0
+	VMULPS       Z1, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 64(BX)
+	VMULPS       128(BX), Z4, Z0
+	VMULPS       Z2, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 128(BX)
+	VMULPS       192(BX), Z4, Z0
+	VMULPS       Z3, Z5, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, 192(BX)
+
+done548:
+	ADDQ  $0x00000100, BX
+	ADDQ  $0x00000100, DX
+	SUBQ  $0x40, CX
+	JGT   strip547
+	ADDQ  $0x20, AX
+	CMPQ  AX, count+8(FP)
+	JNE   job454
+	MOVQ  -32(AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+56(FP), R8
+	TESTQ R8, R8
+	JEQ   done584
+
+repeat583:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
+	VMOVUPS (BX), Z0
+	VMULPS  (DI), Z0, Z1
+	VMULPS  (R9), Z0, Z2
+	VMULPS  (R10), Z0, Z3
+	VMULPS  (R11), Z0, Z0
+	XORQ    R12, R12
+	JMP     test586
+
+block585:
+	VMOVUPS (BX)(R12*1), Z4
+	VMULPS  (DI)(R12*1), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R9)(R12*1), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R10)(R12*1), Z4, Z5
+	VADDPS  Z5, Z3, Z3
+	VMULPS  (R11)(R12*1), Z4, Z4
+	VADDPS  Z4, Z0, Z0
+
+test586:
+	ADDQ          $0x40, R12
+	CMPQ          R12, SI
+	JLT           block585
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+64(FP), R9
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R9)
+	ADDQ          $0x10, R9
+	MOVQ          R9, y+64(FP)
+	IMUL3Q        $0x04, SI, R9
+	ADDQ          DI, R9
+	LEAQ          (R9), DI
+	DECQ          R8
+	JNE           repeat583
+
+done584:
+	CMPB   foresee+80(FP), $0x00
+	JEQ    skip587
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), AX
+	MOVQ   (AX), AX
+	SUBQ   DX, AX
+	CMPQ   CX, $0x10
+	JGT    more589
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done591
+
+units590:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 8(R8), Z3
+	VBROADCASTSS 12(R8), Z4
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(DI), Z3, Z1
+	VMULPS       192(DI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units590
+
+done591:
+	CMPQ CX, $0x02
+	JLT  done593
+
+units592:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units592
+
+done593:
+	CMPQ         CX, $0x01
+	JLT          done595
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(AX*1)
+	ADDQ         $0x00000040, DI
+
+done595:
+	VMOVUPS Z0, 64(BX)
+	JMP     done588
+
+more589:
+	CMPQ   CX, $0x20
+	JGT    more596
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	CMPQ   CX, $0x04
+	JLT    done598
 
-group77:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added79
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled78
-
-input81:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	VADDPS 64(SI)(R10*1), Z1, Z1
-	BLSRQ  R9, R9
-	JNE    input81
-	JMP    added79
-
-scaled78:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input82:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z2
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z2, Z3
-	VADDPS       Z3, Z0, Z0
-	VMULPS       64(R11), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	BLSRQ        R9, R9
-	JNE          input82
-
-added79:
-	SUBQ   $0x38, R8
-	JLE    done80
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group77
-
-done80:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done84
-
-repeat83:
+units597:
 	VBROADCASTSS (R8), Z2
 	VBROADCASTSS 4(R8), Z3
-	LEAQ         (DI)(DX*1), R10
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 12(R8), Z5
+	VMULPS       (DI), Z2, Z6
+	VMULPS       128(DI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(DI), Z4, Z2
+	VMULPS       448(DI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	PREFETCHT0   256(DI)(AX*1)
+	PREFETCHT0   320(DI)(AX*1)
+	PREFETCHT0   384(DI)(AX*1)
+	PREFETCHT0   448(DI)(AX*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units597
+
+done598:
+	CMPQ CX, $0x02
+	JLT  done600
+
+units599:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
 	VMULPS       (DI), Z2, Z4
-	VMULPS       (R10), Z3, Z5
+	VMULPS       128(DI), Z3, Z5
 	VADDPS       Z5, Z4, Z4
 	VADDPS       Z4, Z0, Z0
 	VMULPS       64(DI), Z2, Z2
-	VMULPS       64(R10), Z3, Z3
+	VMULPS       192(DI), Z3, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z2, Z1, Z1
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   64(DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	PREFETCHT0   64(R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	ADDQ         $0x00000100, DI
 	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat83
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units599
 
-done84:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even85
+done600:
+	CMPQ         CX, $0x01
+	JLT          done602
 	VBROADCASTSS (R8), Z2
 	VMULPS       (DI), Z2, Z3
 	VADDPS       Z3, Z0, Z0
 	VMULPS       64(DI), Z2, Z2
 	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	ADDQ         $0x00000080, DI
 
-even85:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	VMOVUPS Z1, 64(SI)(BX*4)
-	ADDQ    $0x00000020, BX
-	CMPL    BX, 20(CX)
-	JLT     strip75
-	JMP     driven52
+done602:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	JMP     done588
 
-narrower76:
-strip86:
-	LEAQ   16(BX), SI
-	CMPL   SI, 20(CX)
-	JGT    narrower87
+more596:
+	CMPQ   CX, $0x30
+	JGT    more603
 	VXORPS Z0, Z0, Z0
-	MOVQ   (CX), SI
-	LEAQ   (SI)(BX*4), SI
-	MOVL   4(AX), DI
-	IMULQ  xStride+48(FP), DI
-	MOVQ   inputs+24(FP), R8
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done605
 
-group88:
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SHRQ    $0x03, R9
-	ADDQ    nonzero+56(FP), R9
-	ANDQ    $0x07, R10
-	SHRXQ   R10, (R9), R9
-	MOVQ    $0x00000038, R10
-	CMPQ    R8, R10
-	CMOVQLT R8, R10
-	BZHIQ   R10, R9, R9
-	TESTQ   R9, R9
-	JEQ     added90
-	CMPB    binary+64(FP), $0x00
-	JEQ     scaled89
+units604:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VMULPS       (DI), Z3, Z7
+	VMULPS       192(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(DI), Z5, Z7
+	VMULPS       576(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(DI), Z3, Z7
+	VMULPS       256(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(DI), Z5, Z7
+	VMULPS       640(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(DI), Z5, Z3
+	VMULPS       704(DI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	PREFETCHT0   256(DI)(AX*1)
+	PREFETCHT0   320(DI)(AX*1)
+	PREFETCHT0   384(DI)(AX*1)
+	PREFETCHT0   448(DI)(AX*1)
+	PREFETCHT0   512(DI)(AX*1)
+	PREFETCHT0   576(DI)(AX*1)
+	PREFETCHT0   640(DI)(AX*1)
+	PREFETCHT0   704(DI)(AX*1)
+	ADDQ         $0x00000300, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units604
 
-input92:
-	TZCNTQ R9, R10
-	IMULQ  DX, R10
-	VADDPS (SI)(R10*1), Z0, Z0
-	BLSRQ  R9, R9
-	JNE    input92
-	JMP    added90
+done605:
+	CMPQ CX, $0x02
+	JLT  done607
 
-scaled89:
-	MOVQ x+40(FP), R10
-	LEAQ (R10)(DI*4), R10
-
-input93:
-	TZCNTQ       R9, R11
-	VBROADCASTSS (R10)(R11*4), Z1
-	IMULQ        DX, R11
-	ADDQ         SI, R11
-	VMULPS       (R11), Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	BLSRQ        R9, R9
-	JNE          input93
-
-added90:
-	SUBQ   $0x38, R8
-	JLE    done91
-	ADDQ   $0x38, DI
-	IMUL3Q $0x38, DX, R9
-	ADDQ   R9, SI
-	JMP    group88
-
-done91:
-	MOVL       8(AX), SI
-	SHLQ       $0x05, SI
-	ADDQ       layers+0(FP), SI
-	MOVQ       8(SI), DI
-	PREFETCHT0 (DI)
-	MOVQ       (SI), SI
-	SUBQ       (CX), SI
-	MOVQ       inputs+24(FP), DI
-	MOVQ       8(CX), R8
-	ADDQ       outputs+32(FP), DI
-	IMULQ      DX, DI
-	MOVQ       (CX), R9
-	LEAQ       (R9)(BX*4), R9
-	ADDQ       R9, DI
-	MOVQ       DI, R9
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	SUBQ       DX, R9
-	PREFETCHT0 (R9)
-	MOVL       16(CX), R9
-	SHRQ       $0x01, R9
-	TESTQ      R9, R9
-	JEQ        done95
-
-repeat94:
-	VBROADCASTSS (R8), Z1
-	VBROADCASTSS 4(R8), Z2
-	LEAQ         (DI)(DX*1), R10
-	VMULPS       (DI), Z1, Z1
-	VMULPS       (R10), Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	PREFETCHT0   (DI)(SI*1)
-	PREFETCHT0   (R10)(SI*1)
-	LEAQ         (R10)(DX*1), DI
+units606:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VMULPS       (DI), Z3, Z5
+	VMULPS       192(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z3, Z5
+	VMULPS       256(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	PREFETCHT0   256(DI)(AX*1)
+	PREFETCHT0   320(DI)(AX*1)
+	ADDQ         $0x00000180, DI
 	ADDQ         $0x08, R8
-	DECQ         R9
-	JNE          repeat94
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units606
 
-done95:
-	TESTL        $0x00000001, 16(CX)
-	JEQ          even96
-	VBROADCASTSS (R8), Z1
-	VMULPS       (DI), Z1, Z1
-	VADDPS       Z1, Z0, Z0
+done607:
+	CMPQ         CX, $0x01
+	JLT          done609
+	VBROADCASTSS (R8), Z3
+	VMULPS       (DI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	ADDQ         $0x000000c0, DI
 
-even96:
-	MOVQ    sums+72(FP), SI
-	MOVL    4(AX), DI
-	IMULQ   sumsStride+80(FP), DI
-	LEAQ    (SI)(DI*4), SI
-	VMOVUPS Z0, (SI)(BX*4)
-	ADDQ    $0x00000010, BX
-	CMPL    BX, 20(CX)
-	JLT     strip86
-	JMP     driven52
+done609:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	JMP     done588
 
-narrower87:
-driven52:
-	CMPQ  AX, jobs+8(FP)
-	JEQ   first50
-	MOVL  -8(AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
-	MOVQ  8(CX), BX
-	MOVQ  y+88(FP), SI
-	MOVL  -4(AX), DI
-	IMULQ outputs+32(FP), DI
-	LEAQ  (SI)(DI*4), SI
-	MOVQ  inputs+24(FP), DI
-	MOVQ  outputs+32(FP), R8
-	IMULQ DX, DI
-	ADDQ  (CX), DI
-	SHRQ  $0x02, R8
-	TESTQ R8, R8
-	JEQ   done98
-
-repeat97:
-	MOVQ   DI, R9
+more603:
+	CMPQ   CX, $0x40
+	JGT    more610
 	VXORPS Z0, Z0, Z0
-	ADDQ   DX, DI
-	MOVQ   DI, R10
 	VXORPS Z1, Z1, Z1
-	ADDQ   DX, DI
-	MOVQ   DI, R11
 	VXORPS Z2, Z2, Z2
-	ADDQ   DX, DI
-	MOVQ   DI, R12
 	VXORPS Z3, Z3, Z3
-	ADDQ   DX, DI
-	MOVL   20(CX), R13
-	XORQ   R14, R14
-	JMP    test100
+	CMPQ   CX, $0x04
+	JLT    done612
 
-loop99:
-	VMOVUPS (BX)(R14*4), Z4
-	VMULPS  (R9)(R14*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R10)(R14*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R11)(R14*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R12)(R14*4), Z4, Z4
-	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R14
+units611:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 12(R8), Z7
+	VMULPS       (DI), Z4, Z8
+	VMULPS       256(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(DI), Z6, Z8
+	VMULPS       768(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(DI), Z4, Z8
+	VMULPS       320(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(DI), Z6, Z8
+	VMULPS       832(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(DI), Z4, Z8
+	VMULPS       384(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(DI), Z6, Z8
+	VMULPS       896(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(DI), Z6, Z4
+	VMULPS       960(DI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	PREFETCHT0   256(DI)(AX*1)
+	PREFETCHT0   320(DI)(AX*1)
+	PREFETCHT0   384(DI)(AX*1)
+	PREFETCHT0   448(DI)(AX*1)
+	PREFETCHT0   512(DI)(AX*1)
+	PREFETCHT0   576(DI)(AX*1)
+	PREFETCHT0   640(DI)(AX*1)
+	PREFETCHT0   704(DI)(AX*1)
+	PREFETCHT0   768(DI)(AX*1)
+	PREFETCHT0   832(DI)(AX*1)
+	PREFETCHT0   896(DI)(AX*1)
+	PREFETCHT0   960(DI)(AX*1)
+	ADDQ         $0x00000400, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units611
 
-test100:
-	CMPQ          R14, R13
-	JLT           loop99
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	DECQ          R8
-	JNE           repeat97
+done612:
+	CMPQ CX, $0x02
+	JLT  done614
 
-done98:
-first50:
-	MOVL    (AX), CX
-	SHLQ    $0x05, CX
-	ADDQ    layers+0(FP), CX
-	MOVL    20(CX), DX
-	SHLQ    $0x02, DX
-	MOVQ    8(CX), DX
-	MOVQ    sums+72(FP), BX
-	VMOVUPS f3f800000<>+0(SB), Z0
-	VMOVUPS f3f317215<>+0(SB), Z1
-	VMOVUPS f3e75fcde<>+0(SB), Z2
-	VMOVUPS f3d635ba9<>+0(SB), Z3
-	VMOVUPS f3c1e7544<>+0(SB), Z4
-	VMOVUPS f3aaddd0c<>+0(SB), Z5
-	VMOVUPS f4b40007f<>+0(SB), Z6
-	MOVL    20(CX), CX
-	XORQ    SI, SI
+units613:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VMULPS       (DI), Z4, Z6
+	VMULPS       256(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z4, Z6
+	VMULPS       320(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	PREFETCHT0   256(DI)(AX*1)
+	PREFETCHT0   320(DI)(AX*1)
+	PREFETCHT0   384(DI)(AX*1)
+	PREFETCHT0   448(DI)(AX*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units613
 
-run102:
-	ADDQ         $0x40, SI
-	CMPQ         SI, CX
-	JGT          shorter103
-	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
-	VMOVUPS      fc2700000<>+0(SB), Z8
-	VMOVUPS      f42700000<>+0(SB), Z9
-	VMULPS       -256(BX)(SI*4), Z7, Z10
-	VMINPS       Z10, Z9, Z10
-	VMAXPS       Z10, Z8, Z10
-	VMULPS       -192(BX)(SI*4), Z7, Z11
-	VMINPS       Z11, Z9, Z11
-	VMAXPS       Z11, Z8, Z11
-	VMULPS       -128(BX)(SI*4), Z7, Z12
-	VMINPS       Z12, Z9, Z12
-	VMAXPS       Z12, Z8, Z12
-	VMULPS       -64(BX)(SI*4), Z7, Z7
-	VMINPS       Z7, Z9, Z7
-	VMAXPS       Z7, Z8, Z7
-	VADDPS       Z6, Z10, Z8
-	VSUBPS       Z6, Z8, Z9
-	VSUBPS       Z9, Z10, Z9
-	VPSLLD       $0x17, Z8, Z8
-	VMULPS       Z5, Z9, Z14
-	VADDPS       Z6, Z11, Z10
-	VSUBPS       Z6, Z10, Z13
-	VSUBPS       Z13, Z11, Z13
-	VPSLLD       $0x17, Z10, Z10
-	VMULPS       Z5, Z13, Z16
-	VADDPS       Z6, Z12, Z11
-	VSUBPS       Z6, Z11, Z15
-	VSUBPS       Z15, Z12, Z15
-	VPSLLD       $0x17, Z11, Z11
-	VMULPS       Z5, Z15, Z18
-	VADDPS       Z6, Z7, Z12
-	VSUBPS       Z6, Z12, Z17
-	VSUBPS       Z17, Z7, Z17
-	VPSLLD       $0x17, Z12, Z12
-	VMULPS       Z5, Z17, Z7
-	VADDPS       Z4, Z14, Z14
-	VMULPS       Z9, Z14, Z14
-	VADDPS       Z4, Z16, Z16
-	VMULPS       Z13, Z16, Z16
-	VADDPS       Z4, Z18, Z18
-	VMULPS       Z15, Z18, Z18
-	VADDPS       Z4, Z7, Z7
-	VMULPS       Z17, Z7, Z7
-	VADDPS       Z3, Z14, Z14
-	VMULPS       Z9, Z14, Z14
-	VADDPS       Z3, Z16, Z16
-	VMULPS       Z13, Z16, Z16
-	VADDPS       Z3, Z18, Z18
-	VMULPS       Z15, Z18, Z18
-	VADDPS       Z3, Z7, Z7
-	VMULPS       Z17, Z7, Z7
-	VADDPS       Z2, Z14, Z14
-	VMULPS       Z9, Z14, Z14
-	VADDPS       Z2, Z16, Z16
-	VMULPS       Z13, Z16, Z16
-	VADDPS       Z2, Z18, Z18
-	VMULPS       Z15, Z18, Z18
-	VADDPS       Z2, Z7, Z7
-	VMULPS       Z17, Z7, Z7
-	VADDPS       Z1, Z14, Z14
-	VMULPS       Z9, Z14, Z14
-	VADDPS       Z1, Z16, Z16
-	VMULPS       Z13, Z16, Z16
-	VADDPS       Z1, Z18, Z18
-	VMULPS       Z15, Z18, Z18
-	VADDPS       Z1, Z7, Z7
-	VMULPS       Z17, Z7, Z7
-	VADDPS       Z0, Z14, Z14
-	VMULPS       Z8, Z14, Z14
-	VADDPS       Z0, Z16, Z16
-	VMULPS       Z10, Z16, Z16
-	VADDPS       Z0, Z18, Z18
-	VMULPS       Z11, Z18, Z18
-	VADDPS       Z0, Z7, Z7
-	VMULPS       Z12, Z7, Z7
-	VMOVUPS      f3f800000<>+0(SB), Z8
-	VADDPS       Z8, Z14, Z14
-	VDIVPS       Z14, Z8, Z14
-	VADDPS       Z8, Z16, Z16
-	VDIVPS       Z16, Z8, Z16
-	VADDPS       Z8, Z18, Z18
-	VDIVPS       Z18, Z8, Z18
-	VADDPS       Z8, Z7, Z7
-	VDIVPS       Z7, Z8, Z7
-	VBROADCASTSS keep+96(FP), Z8
-	VBROADCASTSS gain+100(FP), Z9
-	VMULPS       -256(DX)(SI*4), Z8, Z10
-	VMULPS       Z14, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VMOVUPS      Z10, -256(DX)(SI*4)
-	VMULPS       -192(DX)(SI*4), Z8, Z10
-	VMULPS       Z16, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VMOVUPS      Z10, -192(DX)(SI*4)
-	VMULPS       -128(DX)(SI*4), Z8, Z10
-	VMULPS       Z18, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VMOVUPS      Z10, -128(DX)(SI*4)
-	VMULPS       -64(DX)(SI*4), Z8, Z8
-	VMULPS       Z7, Z9, Z7
-	VADDPS       Z7, Z8, Z8
-	VMOVUPS      Z8, -64(DX)(SI*4)
-	CMPQ         SI, CX
-	JLT          run102
-	JMP          ran101
+done614:
+	CMPQ         CX, $0x01
+	JLT          done616
+	VBROADCASTSS (R8), Z4
+	VMULPS       (DI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(AX*1)
+	PREFETCHT0   64(DI)(AX*1)
+	PREFETCHT0   128(DI)(AX*1)
+	PREFETCHT0   192(DI)(AX*1)
+	ADDQ         $0x00000100, DI
 
-shorter103:
-	SUBQ $0x40, SI
+done616:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	JMP     done588
 
-run104:
-	ADDQ         $0x20, SI
-	CMPQ         SI, CX
-	JGT          shorter105
-	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
-	VMOVUPS      fc2700000<>+0(SB), Z8
-	VMOVUPS      f42700000<>+0(SB), Z9
-	VMULPS       -128(BX)(SI*4), Z7, Z10
-	VMINPS       Z10, Z9, Z10
-	VMAXPS       Z10, Z8, Z10
-	VMULPS       -64(BX)(SI*4), Z7, Z7
-	VMINPS       Z7, Z9, Z7
-	VMAXPS       Z7, Z8, Z7
-	VADDPS       Z6, Z10, Z8
-	VSUBPS       Z6, Z8, Z9
-	VSUBPS       Z9, Z10, Z9
-	VPSLLD       $0x17, Z8, Z8
-	VMULPS       Z5, Z9, Z12
-	VADDPS       Z6, Z7, Z10
-	VSUBPS       Z6, Z10, Z11
-	VSUBPS       Z11, Z7, Z11
-	VPSLLD       $0x17, Z10, Z10
-	VMULPS       Z5, Z11, Z7
-	VADDPS       Z4, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VADDPS       Z4, Z7, Z7
-	VMULPS       Z11, Z7, Z7
-	VADDPS       Z3, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VADDPS       Z3, Z7, Z7
-	VMULPS       Z11, Z7, Z7
-	VADDPS       Z2, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VADDPS       Z2, Z7, Z7
-	VMULPS       Z11, Z7, Z7
-	VADDPS       Z1, Z12, Z12
-	VMULPS       Z9, Z12, Z12
-	VADDPS       Z1, Z7, Z7
-	VMULPS       Z11, Z7, Z7
-	VADDPS       Z0, Z12, Z12
-	VMULPS       Z8, Z12, Z12
-	VADDPS       Z0, Z7, Z7
-	VMULPS       Z10, Z7, Z7
-	VMOVUPS      f3f800000<>+0(SB), Z8
-	VADDPS       Z8, Z12, Z12
-	VDIVPS       Z12, Z8, Z12
-	VADDPS       Z8, Z7, Z7
-	VDIVPS       Z7, Z8, Z7
-	VBROADCASTSS keep+96(FP), Z8
-	VBROADCASTSS gain+100(FP), Z9
-	VMULPS       -128(DX)(SI*4), Z8, Z10
-	VMULPS       Z12, Z9, Z11
-	VADDPS       Z11, Z10, Z10
-	VMOVUPS      Z10, -128(DX)(SI*4)
-	VMULPS       -64(DX)(SI*4), Z8, Z8
-	VMULPS       Z7, Z9, Z7
-	VADDPS       Z7, Z8, Z8
-	VMOVUPS      Z8, -64(DX)(SI*4)
-	CMPQ         SI, CX
-	JLT          run104
-	JMP          ran101
-
-shorter105:
-	SUBQ $0x20, SI
-
-run106:
-	ADDQ         $0x10, SI
-	CMPQ         SI, CX
-	JGT          shorter107
-	VMOVUPS      fbfb8aa3b<>+0(SB), Z7
-	VMOVUPS      fc2700000<>+0(SB), Z8
-	VMOVUPS      f42700000<>+0(SB), Z9
-	VMULPS       -64(BX)(SI*4), Z7, Z7
-	VMINPS       Z7, Z9, Z7
-	VMAXPS       Z7, Z8, Z7
-	VADDPS       Z6, Z7, Z8
-	VSUBPS       Z6, Z8, Z9
-	VSUBPS       Z9, Z7, Z9
-	VPSLLD       $0x17, Z8, Z8
-	VMULPS       Z5, Z9, Z7
-	VADDPS       Z4, Z7, Z7
-	VMULPS       Z9, Z7, Z7
-	VADDPS       Z3, Z7, Z7
-	VMULPS       Z9, Z7, Z7
-	VADDPS       Z2, Z7, Z7
-	VMULPS       Z9, Z7, Z7
-	VADDPS       Z1, Z7, Z7
-	VMULPS       Z9, Z7, Z7
-	VADDPS       Z0, Z7, Z7
-	VMULPS       Z8, Z7, Z7
-	VMOVUPS      f3f800000<>+0(SB), Z8
-	VADDPS       Z8, Z7, Z7
-	VDIVPS       Z7, Z8, Z7
-	VBROADCASTSS keep+96(FP), Z8
-	VBROADCASTSS gain+100(FP), Z9
-	VMULPS       -64(DX)(SI*4), Z8, Z8
-	VMULPS       Z7, Z9, Z7
-	VADDPS       Z7, Z8, Z8
-	VMOVUPS      Z8, -64(DX)(SI*4)
-	CMPQ         SI, CX
-	JLT          run106
-	JMP          ran101
-
-shorter107:
-	SUBQ $0x10, SI
-
-ran101:
-	ADDQ  $0x08, AX
-	DECQ  count+16(FP)
-	JNE   job51
-	MOVL  -8(AX), CX
-	SHLQ  $0x05, CX
-	ADDQ  layers+0(FP), CX
-	MOVL  20(CX), DX
-	SHLQ  $0x02, DX
-	MOVQ  8(CX), BX
-	MOVQ  y+88(FP), SI
-	MOVL  -4(AX), AX
-	IMULQ outputs+32(FP), AX
-	LEAQ  (SI)(AX*4), SI
-	MOVQ  inputs+24(FP), AX
-	MOVQ  outputs+32(FP), DI
-	IMULQ DX, AX
-	ADDQ  (CX), AX
-	SHRQ  $0x02, DI
-	TESTQ DI, DI
-	JEQ   done109
-
-repeat108:
-	MOVQ   AX, R8
+more610:
 	VXORPS Z0, Z0, Z0
-	ADDQ   DX, AX
-	MOVQ   AX, R9
-	VXORPS Z1, Z1, Z1
-	ADDQ   DX, AX
-	MOVQ   AX, R10
-	VXORPS Z2, Z2, Z2
-	ADDQ   DX, AX
-	MOVQ   AX, R11
-	VXORPS Z3, Z3, Z3
-	ADDQ   DX, AX
-	MOVL   20(CX), R12
-	XORQ   R13, R13
-	JMP    test111
+	LEAQ   (BX)(SI*1), AX
+	MOVQ   SI, DX
+	SHRQ   $0x02, DX
+	XORQ   BX, BX
+	JMP    test618
 
-loop110:
-	VMOVUPS (BX)(R13*4), Z4
-	VMULPS  (R8)(R13*4), Z4, Z5
-	VADDPS  Z5, Z0, Z0
-	VMULPS  (R9)(R13*4), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (R10)(R13*4), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R11)(R13*4), Z4, Z4
+loop617:
+	VMOVUPS Z0, (AX)(BX*4)
+	ADDQ    $0x10, BX
+
+test618:
+	CMPQ BX, DX
+	JLT  loop617
+	CMPQ CX, $0x04
+	JLT  done620
+
+units619:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
+	MOVQ         DI, BX
+	ADDQ         SI, DI
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	MOVQ         DI, R11
+	ADDQ         SI, DI
+	XORQ         R12, R12
+	JMP          test622
+
+loop621:
+	VMOVUPS (AX)(R12*4), Z4
+	VMULPS  (BX)(R12*4), Z0, Z5
+	VMULPS  (R9)(R12*4), Z1, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  (R10)(R12*4), Z2, Z5
+	VMULPS  (R11)(R12*4), Z3, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (AX)(R12*4)
+	ADDQ    $0x10, R12
+
+test622:
+	CMPQ R12, DX
+	JLT  loop621
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units619
+
+done620:
+	CMPQ CX, $0x02
+	JLT  done624
+
+units623:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         DI, BX
+	ADDQ         SI, DI
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	XORQ         R10, R10
+	JMP          test626
+
+loop625:
+	VMOVUPS (AX)(R10*4), Z2
+	VMULPS  (BX)(R10*4), Z0, Z3
+	VMULPS  (R9)(R10*4), Z1, Z4
 	VADDPS  Z4, Z3, Z3
-	ADDQ    $0x10, R13
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(R10*4)
+	ADDQ    $0x10, R10
 
-test111:
-	CMPQ          R13, R12
-	JLT           loop110
-	VEXTRACTF32X8 $0x01, Z0, Y4
-	VADDPS        Y4, Y0, Y4
-	VEXTRACTF128  $0x01, Y4, X0
-	VADDPS        X0, X4, X0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF128  $0x01, Y4, X1
-	VADDPS        X1, X4, X1
-	VEXTRACTF32X8 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y4
-	VEXTRACTF128  $0x01, Y4, X2
-	VADDPS        X2, X4, X2
-	VEXTRACTF32X8 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y4
-	VEXTRACTF128  $0x01, Y4, X3
-	VADDPS        X3, X4, X3
-	VHADDPS       X1, X0, X0
-	VHADDPS       X3, X2, X2
-	VHADDPS       X2, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	DECQ          DI
-	JNE           repeat108
+test626:
+	CMPQ R10, DX
+	JLT  loop625
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units623
 
-done109:
+done624:
+	CMPQ         CX, $0x01
+	JLT          done628
+	VBROADCASTSS (R8), Z0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         BX, BX
+	JMP          test630
+
+loop629:
+	VMOVUPS (AX)(BX*4), Z1
+	VMULPS  (CX)(BX*4), Z0, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (AX)(BX*4)
+	ADDQ    $0x10, BX
+
+test630:
+	CMPQ BX, DX
+	JLT  loop629
+
+done628:
+done588:
+skip587:
+done316:
 	VZEROUPPER
 	RET
-
-DATA f3f317215<>+0(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+8(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+16(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+24(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+32(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+40(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+48(SB)/8, $0x3f3172153f317215
-DATA f3f317215<>+56(SB)/8, $0x3f3172153f317215
-GLOBL f3f317215<>(SB), RODATA|NOPTR, $64
-
-DATA f3e75fcde<>+0(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+8(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+16(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+24(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+32(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+40(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+48(SB)/8, $0x3e75fcde3e75fcde
-DATA f3e75fcde<>+56(SB)/8, $0x3e75fcde3e75fcde
-GLOBL f3e75fcde<>(SB), RODATA|NOPTR, $64
-
-DATA f3d635ba9<>+0(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+8(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+16(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+24(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+32(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+40(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+48(SB)/8, $0x3d635ba93d635ba9
-DATA f3d635ba9<>+56(SB)/8, $0x3d635ba93d635ba9
-GLOBL f3d635ba9<>(SB), RODATA|NOPTR, $64
-
-DATA f3c1e7544<>+0(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+8(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+16(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+24(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+32(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+40(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+48(SB)/8, $0x3c1e75443c1e7544
-DATA f3c1e7544<>+56(SB)/8, $0x3c1e75443c1e7544
-GLOBL f3c1e7544<>(SB), RODATA|NOPTR, $64
-
-DATA f3aaddd0c<>+0(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+8(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+16(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+24(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+32(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+40(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+48(SB)/8, $0x3aaddd0c3aaddd0c
-DATA f3aaddd0c<>+56(SB)/8, $0x3aaddd0c3aaddd0c
-GLOBL f3aaddd0c<>(SB), RODATA|NOPTR, $64
 
 DATA f4b40007f<>+0(SB)/8, $0x4b40007f4b40007f
 DATA f4b40007f<>+8(SB)/8, $0x4b40007f4b40007f
@@ -3536,6 +14440,26 @@ DATA f4b40007f<>+40(SB)/8, $0x4b40007f4b40007f
 DATA f4b40007f<>+48(SB)/8, $0x4b40007f4b40007f
 DATA f4b40007f<>+56(SB)/8, $0x4b40007f4b40007f
 GLOBL f4b40007f<>(SB), RODATA|NOPTR, $64
+
+DATA f41c85017<>+0(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+8(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+16(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+24(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+32(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+40(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+48(SB)/8, $0x41c8501741c85017
+DATA f41c85017<>+56(SB)/8, $0x41c8501741c85017
+GLOBL f41c85017<>(SB), RODATA|NOPTR, $64
+
+DATA f410ad86e<>+0(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+8(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+16(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+24(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+32(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+40(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+48(SB)/8, $0x410ad86e410ad86e
+DATA f410ad86e<>+56(SB)/8, $0x410ad86e410ad86e
+GLOBL f410ad86e<>(SB), RODATA|NOPTR, $64
 
 DATA fbfb8aa3b<>+0(SB)/8, $0xbfb8aa3bbfb8aa3b
 DATA fbfb8aa3b<>+8(SB)/8, $0xbfb8aa3bbfb8aa3b
@@ -3566,3 +14490,317 @@ DATA f42700000<>+40(SB)/8, $0x4270000042700000
 DATA f42700000<>+48(SB)/8, $0x4270000042700000
 DATA f42700000<>+56(SB)/8, $0x4270000042700000
 GLOBL f42700000<>(SB), RODATA|NOPTR, $64
+
+// func followOutputs(jobs *byte, count int, units int, output *float32, offset int, y *float32, yStride int)
+// Requires: AVX
+TEXT ·followOutputs(SB), NOSPLIT, $0-56
+	CMPB    ·level+0(SB), $0x02
+	JEQ     avx512
+	MOVQ    output+24(FP), AX
+	MOVQ    offset+32(FP), CX
+	MOVQ    y+40(FP), DX
+	MOVQ    yStride+48(FP), BX
+	VMOVUPS (AX), X0
+	VMOVUPS 16(AX), X1
+	VMOVUPS 32(AX), X2
+	MOVQ    units+16(FP), AX
+	CMPQ    AX, $0x08
+	JGT     more2
+	MOVQ    jobs+0(FP), AX
+	MOVQ    count+8(FP), SI
+	IMUL3Q  $0x20, SI, SI
+	ADDQ    AX, SI
+	MOVQ    SI, count+8(FP)
+
+job3:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 128(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 128(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job3
+	JMP     done1
+
+more2:
+	CMPQ   AX, $0x10
+	JGT    more4
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job5:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 128(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 128(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job5
+	JMP     done1
+
+more4:
+	CMPQ   AX, $0x18
+	JGT    more6
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job7:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 256(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 256(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job7
+	JMP     done1
+
+more6:
+	CMPQ   AX, $0x20
+	JGT    more8
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job9:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 256(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 256(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job9
+	JMP     done1
+
+more8:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job10:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), DI
+	MOVL    24(SI), SI
+	ADDQ    $0x0f, SI
+	ANDQ    $-16, SI
+	SHLQ    $0x02, SI
+	IMUL3Q  $0x02, SI, SI
+	ADDQ    DI, SI
+	VMOVUPS (SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, (SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job10
+
+done1:
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ    output+24(FP), AX
+	MOVQ    offset+32(FP), CX
+	MOVQ    y+40(FP), DX
+	MOVQ    yStride+48(FP), BX
+	VMOVUPS (AX), X0
+	VMOVUPS 16(AX), X1
+	VMOVUPS 32(AX), X2
+	MOVQ    units+16(FP), AX
+	CMPQ    AX, $0x10
+	JGT     more12
+	MOVQ    jobs+0(FP), AX
+	MOVQ    count+8(FP), SI
+	IMUL3Q  $0x20, SI, SI
+	ADDQ    AX, SI
+	MOVQ    SI, count+8(FP)
+
+job13:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 128(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 128(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job13
+	JMP     done11
+
+more12:
+	CMPQ   AX, $0x20
+	JGT    more14
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job15:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 256(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 256(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job15
+	JMP     done11
+
+more14:
+	CMPQ   AX, $0x30
+	JGT    more16
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job17:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 384(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 384(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job17
+	JMP     done11
+
+more16:
+	CMPQ   AX, $0x40
+	JGT    more18
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job19:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), SI
+	VMOVUPS 512(SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, 512(SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job19
+	JMP     done11
+
+more18:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), SI
+	IMUL3Q $0x20, SI, SI
+	ADDQ   AX, SI
+	MOVQ   SI, count+8(FP)
+
+job20:
+	MOVQ    (AX), SI
+	MOVQ    (SI), DI
+	MOVQ    8(SI), DI
+	MOVL    24(SI), SI
+	ADDQ    $0x0f, SI
+	ANDQ    $-16, SI
+	SHLQ    $0x02, SI
+	IMUL3Q  $0x02, SI, SI
+	ADDQ    DI, SI
+	VMOVUPS (SI)(CX*1), X3
+	VMOVUPS (DX), X4
+	VSUBPS  X3, X4, X4
+	VMULPS  X0, X4, X4
+	VADDPS  X4, X3, X3
+	VMOVUPS X3, (SI)(CX*1)
+	VMULPS  X2, X3, X3
+	VADDPS  X1, X3, X3
+	VMOVUPS X3, (DX)
+	LEAQ    (DX)(BX*4), DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, count+8(FP)
+	JNE     job20
+
+done11:
+	VZEROUPPER
+	RET

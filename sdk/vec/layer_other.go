@@ -4,18 +4,18 @@
 
 package vec
 
-func nonzeroBlocks(bits *byte, x *float32, n int) (binary bool) {
+func driveLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte) {
 	panic(noVectors)
 }
 
-func driveLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int) {
+func readLayers(jobs *byte, count int, units int, inputs int, groups int, y *float32) {
 	panic(noVectors)
 }
 
-func readLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, y *float32) {
+func stepLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte, groups int, y *float32, keep float32, gain float32, foresee bool) {
 	panic(noVectors)
 }
 
-func stepLayers(layers *byte, jobs *byte, count int, inputs int, outputs int, x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int, y *float32, keep float32, gain float32) {
+func followOutputs(jobs *byte, count int, units int, output *float32, offset int, y *float32, yStride int) {
 	panic(noVectors)
 }

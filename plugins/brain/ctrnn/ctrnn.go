@@ -14,6 +14,7 @@ var Plugin = sdk.NewBrain(sdk.About{
 	Summary:      "A continuous-time recurrent network, whose weights, biases, time constants and number of hidden units evolve.",
 	Citations:    []string{"Beer (1995). On the Dynamics of Small Continuous-Time Recurrent Neural Networks. Adaptive Behavior 3(4)."},
 	StateVersion: 1,
+	Bits:         true,
 }, New, sdk.PerAgent("hidden_units", "units", "Number of hidden units.", (*Brain).Hidden))
 
 // Params are the settings of the networks, and of their breeding.
@@ -73,16 +74,16 @@ func (p Params) rest(w recurrent.Network) {
 }
 
 func update(t *recurrent.Tile) {
-	sums := t.Sums()
+	t.Drive()
 	for k := range t.Len() {
 		w := t.Network(k)
-		target := sums.Row(k)[:len(w.Activity())]
+		target := w.Sums()
 		vec.AddScaled(target, w.Trait(bias), 1)
 		vec.Approach(w.Variable(potential), target, w.Variable(rate))
 		vec.Logistic(w.Activity(), w.Variable(potential))
 	}
 	t.Hold()
-	t.DriveEffectors()
+	t.Act()
 }
 
 // Reconfigure adopts new settings of mutation.

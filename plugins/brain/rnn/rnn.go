@@ -12,6 +12,7 @@ var Plugin = sdk.NewBrain(sdk.About{
 	Summary:      "A recurrent network of leaky logistic units without biases, whose weights and number of hidden units evolve.",
 	Citations:    []string{"Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."},
 	StateVersion: 1,
+	Bits:         true,
 }, New, sdk.PerAgent("hidden_units", "units", "Number of hidden units.", (*Brain).Hidden))
 
 // Params are the settings of the networks, and of their breeding.
@@ -35,14 +36,10 @@ var (
 //	u ← m·u + (1−m)·S(Σ w·u)
 func New(s sdk.Setup, p Params) (*Brain, error) {
 	m := float32(p.Retention)
-	update := func(t *recurrent.Tile) {
-		if t.RelaxAndDrive(m); t.Hold() {
-			t.DriveEffectors()
-		}
-	}
+	update := func(t *recurrent.Tile) { t.Step(m) }
 	if p.Update == "synchronous" {
 		update = func(t *recurrent.Tile) {
-			t.DriveEffectors()
+			t.Act()
 			t.Relax(m)
 			t.Hold()
 		}

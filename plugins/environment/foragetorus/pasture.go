@@ -32,7 +32,10 @@ func (p *pasture) scatter(r rng.Stream, food int64) {
 	for cells := p.cells; food > 0; {
 		i, rest := bits.Mul64(r.Uint64(), uint64(len(cells)))
 		size, _ := bits.Mul64(rest, forager.MaxFood)
-		bundle := least(food, least(int64(size)+1, forager.MaxFood-int64(cells[i])))
+		bundle := least(int64(size)+1, forager.MaxFood-int64(cells[i]))
+		if food < forager.MaxFood { // which is rare, so that one bundle need not wait for the last
+			bundle = least(bundle, food)
+		}
 		cells[i] += uint8(bundle)
 		food -= bundle
 	}

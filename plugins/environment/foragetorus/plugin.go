@@ -16,6 +16,7 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	Summary:      "Foragers roam a torus, sense the food in four cells, and eat bundles that grow back elsewhere.",
 	Citations:    []string{forager.Citation},
 	StateVersion: 1,
+	Bits:         true,
 }, New,
 	sdk.PerGroup("efficiency", "food a move", "Food eaten per move, over the recent past.", (*World).efficiency),
 	sdk.Gauge("blind_efficiency", "food a move", "The mean food in a cell with all grown back: about the most that a blind forager gets per move.",

@@ -16,7 +16,7 @@ type World struct {
 	groups  []sdk.Group
 	roster  *agent.Roster
 	eyes    *forager.Eyes
-	legs    forager.Legs
+	legs    *forager.Legs
 	grid    *space.Grid
 	pasture pasture
 	step    int64   // the last that has ended
@@ -25,7 +25,7 @@ type World struct {
 }
 
 var (
-	_ sdk.Observer             = (*World)(nil)
+	_ sdk.BitObserver          = (*World)(nil)
 	_ sdk.Footprinter          = (*World)(nil)
 	_ sdk.Advancer             = (*World)(nil)
 	_ sdk.Scener               = (*World)(nil)
@@ -90,8 +90,7 @@ func (w *World) lookAround(slots []agent.Slot) {
 	bodies, grid := w.bodies, w.grid
 	for _, s := range slots {
 		b := &bodies[s]
-		at, h := space.Cell(b.view[here]), b.heading
-		left, ahead, right := grid.Step(at, h+1), grid.Step(at, h), grid.Step(at, h-1)
+		left, ahead, right := grid.Ahead(space.Cell(b.view[here]), b.heading)
 		b.view[0], b.view[1], b.view[2] = int32(left), int32(ahead), int32(right)
 	}
 }
@@ -108,38 +107,75 @@ func (w *World) Footprints(b sdk.Batch, reads, writes []int32) error {
 }
 
 // Observe implements sdk.Observer.
-func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
-	bodies, cells, glances := w.bodies, w.pasture.cells, w.eyes.Open(len(b.Slots))
-	for i, s := range b.Slots {
-		body, g := &bodies[s], &glances[i]
-		g.Random = forager.Random(b.Key, body.key)
-		g.Food[0], g.Food[1] = cells[body.view[0]], cells[body.view[1]]
-		g.Food[2], g.Food[here] = cells[body.view[2]], cells[body.view[here]]
-	}
-	w.eyes.Show(observations)
+func (w *World) Observe(b sdk.Batch, rows sdk.Rows) error { return w.eyes.Observe(w, b, rows) }
+
+// ObserveBits implements sdk.BitObserver.
+func (w *World) ObserveBits(b sdk.Batch, bits []uint64) error {
+	glances := w.eyes.Open(len(b.Slots))
+	w.look(b.Key, b.Slots, glances)
+	w.eyes.Show(bits)
 	return nil
+}
+
+func (w *World) look(key rng.Key, slots []agent.Slot, glances []forager.Glance) {
+	bodies, cells, glances := w.bodies, w.pasture.cells, glances[:len(slots)]
+	for i, s := range slots {
+		body, g := &bodies[s], &glances[i]
+		g.Random = forager.Random(key, body.key)
+		g.Food[0] = cells[body.view[0]]
+		g.Food[1] = cells[body.view[1]]
+		g.Food[2] = cells[body.view[2]]
+		g.Food[here] = cells[body.view[here]]
+	}
 }
 
 // Act has each agent eat, turn and step, in that order.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	rows := forager.Rows(actions, len(b.Slots))
-	for i, s := range b.Slots {
-		body, action := &w.bodies[s], &rows[i]
-		food, tally := &w.pasture.cells[body.view[here]], &w.tallies[body.group]
-
-		meal := least(int64(*food), int64(w.params.Bite*w.legs.Eats(action)))
-		*food -= uint8(meal)
-		body.eaten += meal
-		tally.food += meal
-
-		heading, moves := w.legs.Turn(body.heading, action), w.legs.Moves(action)
-		tally.moves += int64(moves)
-		// After a turn, the cell ahead is one of the three in view.
-		ahead := int(body.heading + 1 - heading)
-		body.view[here], body.heading = body.view[(here+moves*(ahead-here))&(forager.Fields-1)], heading
-	}
-	w.lookAround(b.Slots)
+	deeds := w.legs.Decide(actions, len(b.Slots))
+	w.eat(b.Slots, deeds)
+	w.count(b.Slots, deeds)
+	w.walk(b.Slots, deeds)
 	return nil
+}
+
+// eat notes in each deed how much was eaten. Like the other passes it is short, so that the CPU works on many agents at once.
+func (w *World) eat(slots []agent.Slot, deeds []forager.Deed) {
+	bodies, cells, bite := w.bodies, w.pasture.cells, uint8(w.params.Bite)
+	deeds = deeds[:len(slots)]
+	for i, s := range slots {
+		body := &bodies[s]
+		food := &cells[body.view[here]]
+		meal := uint8(min(uint32(*food), uint32(bite&-deeds[i].Eats)))
+		*food -= meal
+		body.eaten += int64(meal)
+		deeds[i].Eats = meal
+	}
+}
+
+func (w *World) count(slots []agent.Slot, deeds []forager.Deed) {
+	if len(w.tallies) > 1 {
+		for i, s := range slots {
+			t := &w.tallies[w.bodies[s].group]
+			t.food, t.moves = t.food+int64(deeds[i].Eats), t.moves+int64(deeds[i].Moves)
+		}
+		return
+	}
+	t := w.tallies[0]
+	for _, d := range deeds {
+		t.food, t.moves = t.food+int64(d.Eats), t.moves+int64(d.Moves)
+	}
+	w.tallies[0] = t
+}
+
+func (w *World) walk(slots []agent.Slot, deeds []forager.Deed) {
+	bodies, grid := w.bodies, w.grid
+	for i, d := range deeds[:len(slots)] {
+		b := &bodies[slots[i]]
+		// After a turn, the cell ahead is one of the three in view: 1 − Turn, which is here − 2 − Turn.
+		at, heading := b.view[(here-d.Moves*uint8(2+d.Turn))%forager.Fields], (b.heading+d.Turn)%space.Headings
+		left, ahead, right := grid.Ahead(space.Cell(at), heading)
+		b.view[0], b.view[1], b.view[2], b.view[here], b.heading = int32(left), int32(ahead), int32(right), at, heading
+	}
 }
 
 // Advance books the step's meals as debt, and has them grow back when it is time.

@@ -20,6 +20,7 @@ var Plugin = sdk.NewEnvironment(sdk.About{
 	Summary:      "A 3 x 3 test world in which a forager steps onto the food at top left or at top right.",
 	Citations:    []string{forager.Citation},
 	StateVersion: 1,
+	Bits:         true,
 }, New)
 
 // Params are the settings of mini-world.
@@ -39,14 +40,14 @@ const (
 type World struct {
 	params Params
 	eyes   *forager.Eyes
-	legs   forager.Legs
+	legs   *forager.Legs
 	trials *agent.Column[trial]
 }
 
 var (
-	_ sdk.Observer  = (*World)(nil)
-	_ sdk.Apparatus = (*World)(nil)
-	_ state.Keeper  = (*World)(nil)
+	_ sdk.BitObserver = (*World)(nil)
+	_ sdk.Apparatus   = (*World)(nil)
+	_ state.Keeper    = (*World)(nil)
 )
 
 // A trial is an agent in the centre of a world.
@@ -106,8 +107,11 @@ func (w *World) Begin(b sdk.Batch, conditions sdk.Rows) error {
 	return nil
 }
 
-// Observe implements sdk.Observer. The centre is always bare.
-func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
+// Observe implements sdk.Observer.
+func (w *World) Observe(b sdk.Batch, rows sdk.Rows) error { return w.eyes.Observe(w, b, rows) }
+
+// ObserveBits implements sdk.BitObserver. The centre is always bare.
+func (w *World) ObserveBits(b sdk.Batch, bits []uint64) error {
 	glances := w.eyes.Open(len(b.Slots))
 	for i, s := range b.Slots {
 		t, g := w.trials.At(s), &glances[i]
@@ -115,17 +119,17 @@ func (w *World) Observe(b sdk.Batch, observations sdk.Rows) error {
 		g.Food[0], g.Food[1] = t.ring[(t.heading+1)%space.Headings], t.ring[t.heading%space.Headings]
 		g.Food[2], g.Food[3] = t.ring[(t.heading-1)%space.Headings], 0
 	}
-	w.eyes.Show(observations)
+	w.eyes.Show(bits)
 	return nil
 }
 
 // Act turns each agent, and lets it step if it then faces food.
 func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	rows := forager.Rows(actions, len(b.Slots))
+	deeds := w.legs.Decide(actions, len(b.Slots))
 	for i, s := range b.Slots {
-		t, action := w.trials.At(s), &rows[i]
-		heading := w.legs.Turn(t.heading, action)
-		t.heading, t.reached = heading, t.ring[heading]*uint8(w.legs.Moves(action))
+		t := w.trials.At(s)
+		heading := (t.heading + deeds[i].Turn) % space.Headings
+		t.heading, t.reached = heading, t.ring[heading]*deeds[i].Moves
 	}
 	return nil
 }

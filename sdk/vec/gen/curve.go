@@ -13,6 +13,8 @@ const (
 	rounder       = 3<<22 + 127
 	logisticLimit = 60
 	gaussianFloor = -40
+	padeEven      = 25.039106
+	padeOdd       = 8.677839
 )
 
 var exp2Terms = []float32{1, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.001326473}
@@ -21,7 +23,11 @@ func curve(g *gen) {
 	g.kernel("logisticBlocks", "func(dst, x *float32, n int)", func() {
 		dst, x, logistic := g.word("dst"), g.word("x"), g.logistic()
 		g.eachRun(g.word("n"), func(at func(reg.Register) []Mem) {
-			for v, y := range logistic(at(x)) {
+			var xs []Op
+			for _, cell := range at(x) {
+				xs = append(xs, cell)
+			}
+			for v, y := range logistic(xs) {
 				g.VMOVUPS(y, at(dst)[v])
 			}
 		})
@@ -72,25 +78,46 @@ func (g *gen) hoist(x float32) Op {
 	return g.constant(x)
 }
 
-// logistic loads its constants, and returns an emitter of 1/(1+e^−x).
-func (g *gen) logistic() func(xs []Mem) []reg.VecVirtual {
-	exp2 := g.exp2()
-	return func(xs []Mem) []reg.VecVirtual {
+// logistic loads its constants, and returns an emitter of 1/(1+e^−x), as vec.logistic has it.
+func (g *gen) logistic() func(xs []Op) []reg.VecVirtual {
+	round, even, odd := g.hoist(rounder), g.hoist(padeEven), g.hoist(padeOdd)
+	return func(xs []Op) []reg.VecVirtual {
 		slope, low, high := g.load(g.constant(-math.Log2E)), g.load(g.constant(-logisticLimit)), g.load(g.constant(logisticLimit))
-		ts := g.vectors(len(xs))
-		for v, t := range ts {
-			g.VMULPS(xs[v], slope, t)
-			// Both give their first operand if it is NaN.
-			g.VMINPS(t, high, t)
-			g.VMAXPS(t, low, t)
+		ts, scales, ps, qs := g.vectors(len(xs)), g.vectors(len(xs)), g.vectors(len(xs)), g.vectors(len(xs))
+		// Each stage takes all the vectors, since one alone is a long chain that would clog the scheduler.
+		for _, stage := range []func(v int){
+			func(v int) {
+				g.VMULPS(xs[v], slope, ts[v])
+				// Both give their first operand if it is NaN.
+				g.VMINPS(ts[v], high, ts[v])
+				g.VMAXPS(ts[v], low, ts[v])
+			},
+			func(v int) {
+				g.VADDPS(round, ts[v], scales[v])
+				g.VSUBPS(round, scales[v], ps[v])
+				g.VSUBPS(ps[v], ts[v], ts[v])
+				g.VPSLLD(U8(23), scales[v], scales[v])
+			},
+			func(v int) {
+				g.VMULPS(ts[v], ts[v], ps[v])
+				g.VMULPS(odd, ts[v], qs[v])
+				g.VADDPS(even, ps[v], ps[v])
+			},
+			func(v int) {
+				g.VSUBPS(qs[v], ps[v], ts[v])
+				g.VADDPS(qs[v], ps[v], ps[v])
+				g.VMULPS(scales[v], ps[v], ps[v])
+			},
+			func(v int) {
+				g.VADDPS(ts[v], ps[v], ps[v])
+				g.VDIVPS(ps[v], ts[v], ts[v])
+			},
+		} {
+			for v := range xs {
+				stage(v)
+			}
 		}
-		ys := exp2(ts...)
-		one := g.load(g.constant(1))
-		for _, y := range ys {
-			g.VADDPS(one, y, y)
-			g.VDIVPS(y, one, y)
-		}
-		return ys
+		return ts
 	}
 }
 

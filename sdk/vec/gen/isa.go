@@ -248,15 +248,21 @@ func (g *gen) addProduct(sum, a reg.VecVirtual, b Op) {
 	g.VADDPS(term, sum, sum)
 }
 
-// quarter combines the 16 lanes of a block down to 4: lane i with i+8, then i with i+4.
-func (g *gen) quarter(parts []reg.VecVirtual, combine func(...Op)) reg.VecVirtual {
-	eight, four := g.YMM(), g.XMM()
+// eight combines the 16 lanes of a block down to 8: lane i with i+8.
+func (g *gen) eight(parts []reg.VecVirtual, combine func(...Op)) reg.VecVirtual {
+	eight := g.YMM()
 	if g.avx512() {
 		g.VEXTRACTF32X8(U8(1), parts[0], eight)
 		combine(eight, parts[0].AsY(), eight)
 	} else {
 		combine(parts[1], parts[0], eight)
 	}
+	return eight
+}
+
+// quarter goes on to 4: lane i with i+4.
+func (g *gen) quarter(parts []reg.VecVirtual, combine func(...Op)) reg.VecVirtual {
+	eight, four := g.eight(parts, combine), g.XMM()
 	g.VEXTRACTF128(U8(1), eight, four)
 	combine(four, eight.AsX(), four)
 	return four

@@ -1,326 +1,220 @@
 package main
 
 import (
+	"cmp"
+	"math/bits"
+
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The layouts of vec.Layer and vec.job.
+// The layouts of vec.Layer, vec.job and vec.Output.
 const (
-	layerShift    = 5
-	layerWeights  = 0
-	layerActivity = 8
-	layerUnits    = 16
-	layerWidth    = 20
+	layerWeights = 0
+	layerState   = 8
+	layerUnits   = 24
+	layerAhead   = 28
 
-	jobSize  = 8
-	jobLayer = 0
-	jobRow   = 4
+	jobRows     = 8
+	jobNegative = 16
+	jobScaled   = 24
+	jobSize     = 32
+
+	outputGain = 0
+	outputLow  = 16
+	outputSpan = 32
+	outputSize = 48
 )
 
 const (
-	outputGroup = 4  // vec.outputGroup
-	maskBits    = 56 // how many bits one unaligned load is sure to hold
+	outputGroup = 4 // vec.OutputGroup
+	widestStrip = 4 // vectors that go through a phase together
+	fetchedRows = 6 // of a layer's inputs
+	line        = 4 * block
 )
 
 // layerCall emits the phases of a layer's update. There are too few general registers for all that
 // the phases need, so the parameters stay in the frame.
 type layerCall struct {
 	*gen
-	job           Mem
-	layer, stride reg.GPVirtual // the stride is the width in bytes
+	vectors           int // that cover the units of every job, or 0 if those differ or are many
+	job, units, ahead Mem
+	weights, state    reg.GPVirtual
+	stride            reg.GPVirtual // the width in bytes, unless vectors tells it
 }
 
 func layer(g *gen) {
 	const (
-		batch = "layers *byte, jobs *byte, count, inputs, outputs int"
-		drive = ", x *float32, xStride int, nonzero *byte, binary bool, sums *float32, sumsStride int"
-		read  = ", y *float32"
+		batch = "jobs *byte, count, units, inputs"
+		drive = ", rows int, x *float32, on *byte"
+		read  = ", groups int, y *float32"
 	)
-	g.kernel("nonzeroBlocks", "func(bits *byte, x *float32, n int) (binary bool)", g.nonzero)
 	g.kernel("driveLayers", "func("+batch+drive+")", func() {
-		g.eachJob(func(job Mem) { g.at(job).drive() })
+		g.bySize(func(at func(Mem) layerCall) {
+			g.eachJob(func(job Mem) {
+				at(job.Offset(jobSize)).fetch()
+				c := at(job)
+				c.catchUp(job.Offset(jobSize))
+				c.sense(func(sums []reg.VecVirtual, column Mem) { c.store(sums, c.below(column, 1)) })
+			})
+		})
 	})
 	g.kernel("readLayers", "func("+batch+read+")", func() {
-		g.eachJob(func(job Mem) { g.at(job).read() })
+		g.bySize(func(at func(Mem) layerCall) { g.eachJob(func(job Mem) { at(job).read() }) })
 	})
-	g.kernel("stepLayers", "func("+batch+drive+read+", keep, gain float32)", func() {
-		// Reading lags a layer behind, so that it does not wait for the logistic function.
-		first := g.label("first")
-		end := g.eachJob(func(job Mem) {
-			g.at(job).drive()
-			g.CMPQ(job.Base, g.address("jobs"))
-			g.JEQ(LabelRef(first))
-			g.at(job.Offset(-jobSize)).read()
-			g.Label(first)
-			g.at(job).relax()
+	g.kernel("stepLayers", "func("+batch+drive+read+", keep, gain float32, foresee bool)", func() {
+		g.bySize(func(at func(Mem) layerCall) {
+			// What follows the logistic function lags a layer behind, so that it does not wait for it.
+			finish := func(job Mem) {
+				c := at(job)
+				c.read()
+				g.when(g.address("foresee"), func() {
+					g.MOVB(U8(1), c.ahead)
+					c.recur(job.Offset(2 * jobSize))
+				})
+			}
+			first := g.label("first")
+			end := g.eachJob(func(job Mem) {
+				at(job.Offset(jobSize)).fetch()
+				at(job).catchUp(Mem{})
+				g.CMPQ(job.Base, g.address("jobs"))
+				g.JEQ(LabelRef(first))
+				finish(job.Offset(-jobSize))
+				g.Label(first)
+				c := at(job)
+				c.sense(c.relax)
+			})
+			finish(end.Offset(-jobSize))
 		})
-		g.at(end.Offset(-jobSize)).read()
 	})
-}
-
-// nonzero sets bit i to whether x[i] differs from 0, and returns whether all are 0 or 1.
-func (g *gen) nonzero() {
-	bits, x, one := g.word("bits"), g.word("x"), g.load(g.constant(1))
-	zero, others := g.zeros(1)[0], g.zeros(1)[0]
-	g.each(g.word("n"), func(at indexed, part int) {
-		v := g.load(at(x))
-		if mask := g.compare(zero, notEqual, v); g.avx512() {
-			g.MOVW(mask.As16(), Mem{Base: bits})
-		} else {
-			g.MOVB(mask.As8(), Mem{Base: bits, Disp: part})
-		}
-		g.zeroWhere(v, v, equal, one)
-		g.VORPS(v, others, others)
-		if (part+1)*g.lanes == block {
-			g.ADDQ(U8(block/8), bits)
-		}
-	})
-	found, binary := g.compare(zero, notEqual, others), g.GP8()
-	g.TESTQ(found, found)
-	g.SETEQ(binary)
-	g.Store(binary, g.ReturnIndex(0))
+	g.kernel("followOutputs", "func(jobs *byte, count, units int, output *float32, offset int, y *float32, yStride int)", g.follow)
 }
 
 // eachJob emits a loop over the jobs, and returns their end.
 func (g *gen) eachJob(body func(job Mem)) Mem {
-	job, loop := Mem{Base: g.word("jobs")}, g.label("job")
+	job, end, loop := Mem{Base: g.word("jobs")}, g.word("count"), g.label("job")
+	g.IMUL3Q(U8(jobSize), end, end)
+	g.ADDQ(job.Base, end)
+	g.MOVQ(end, g.address("count"))
 	g.Label(loop)
 	body(job)
 	g.ADDQ(U8(jobSize), job.Base)
-	g.DECQ(g.address("count"))
+	g.CMPQ(job.Base, g.address("count"))
 	g.JNE(LabelRef(loop))
 	return job
 }
 
-// at starts a call on a job's layer.
-func (g *gen) at(job Mem) layerCall {
-	c := layerCall{gen: g, job: job, layer: g.layerOf(job)}
-	c.stride = c.size(layerWidth)
-	g.SHLQ(U8(2), c.stride)
-	return c
+// when emits a body that runs if a bool is true.
+func (g *gen) when(flag Mem, body func()) {
+	skip := g.label("skip")
+	g.CMPB(flag, U8(0))
+	g.JEQ(LabelRef(skip))
+	body()
+	g.Label(skip)
 }
 
-func (g *gen) layerOf(job Mem) reg.GPVirtual {
-	layer := g.GP64()
-	g.MOVL(job.Offset(jobLayer), layer.As32())
-	g.SHLQ(U8(layerShift), layer)
-	g.ADDQ(g.address("layers"), layer)
-	return layer
+// byVectors emits body for each number of vectors up to widestStrip, and runs the least that holds
+// so many values. If none does, it runs body with 0.
+func (g *gen) byVectors(values reg.GPVirtual, body func(vectors int)) {
+	done := g.label("done")
+	for vectors := 1; vectors <= widestStrip; vectors++ {
+		more := g.label("more")
+		g.CMPQ(values, U8(vectors*g.lanes))
+		g.JGT(LabelRef(more))
+		body(vectors)
+		g.JMP(LabelRef(done))
+		g.Label(more)
+	}
+	body(0)
+	g.Label(done)
 }
 
-// start returns the index at which a job's row begins, in a matrix whose stride is a parameter.
-func (g *gen) start(job Mem, stride string) reg.GPVirtual {
-	index := g.GP64()
-	g.MOVL(job.Offset(jobRow), index.As32())
-	g.IMULQ(g.address(stride), index)
-	return index
+// bySize emits body for layers of each small size, and for those of any. It gives it the means to start a call on a job.
+func (g *gen) bySize(body func(at func(job Mem) layerCall)) {
+	g.byVectors(g.word("units"), func(vectors int) {
+		body(func(job Mem) layerCall {
+			layer := Mem{Base: g.clone(job)}
+			c := layerCall{gen: g, vectors: vectors, job: job, units: layer.Offset(layerUnits), ahead: layer.Offset(layerAhead)}
+			c.weights, c.state = g.clone(layer.Offset(layerWeights)), g.clone(layer.Offset(layerState))
+			if vectors == 0 {
+				c.stride = g.size(c.units)
+				g.ADDQ(U8(block-1), c.stride)
+				g.ANDQ(I8(-block), c.stride)
+				g.SHLQ(U8(2), c.stride)
+			}
+			return c
+		})
+	})
 }
 
-// row returns the address of the job's row in a matrix.
-func (c layerCall) row(matrix, stride string) reg.GPVirtual {
-	row := c.word(matrix)
-	c.LEAQ(Mem{Base: row, Index: c.start(c.job, stride), Scale: 4}, row)
-	return row
-}
-
-func (c layerCall) field(offset int) reg.GPVirtual { return c.clone(Mem{Base: c.layer, Disp: offset}) }
-
-func (c layerCall) size(offset int) reg.GPVirtual {
-	n := c.GP64()
-	c.MOVL(Mem{Base: c.layer, Disp: offset}, n.As32())
+// size loads an int32 that is not negative.
+func (g *gen) size(from Mem) reg.GPVirtual {
+	n := g.GP64()
+	g.MOVL(from, n.As32())
 	return n
 }
 
-// mask returns the nonzero flags of the inputs from a bit on, of which left remain in the row.
-func (c layerCall) mask(bit, left reg.GPVirtual) reg.GPVirtual {
-	mask, n := c.clone(bit), c.clone(bit)
-	c.SHRQ(U8(3), mask)
-	c.ADDQ(c.address("nonzero"), mask)
-	c.ANDQ(U8(7), n)
-	c.SHRXQ(n, Mem{Base: mask}, mask)
-	c.MOVQ(U32(maskBits), n)
-	c.CMPQ(left, n)
-	c.CMOVQLT(left, n)
-	c.BZHIQ(n, mask, mask)
-	return mask
-}
+// lines returns how many cache lines so many vectors take.
+func (g *gen) lines(vectors int) int { return (vectors*g.bytes() + line - 1) / line }
 
-// drive stores every unit's weighted sum, in the widest strips of columns that fit in registers.
-func (c layerCall) drive() {
-	column := c.GP64()
-	c.XORQ(column, column)
-	done := c.label("driven")
-	for vectors := 8; vectors*c.lanes >= block; vectors /= 2 {
-		loop, narrower, end := c.label("strip"), c.label("narrower"), c.GP64()
-		width := Mem{Base: c.layer, Disp: layerWidth}
-		c.Label(loop)
-		c.LEAQ(Mem{Base: column, Disp: vectors * c.lanes}, end)
-		c.CMPL(end.As32(), width)
-		c.JGT(LabelRef(narrower))
-		sums := c.zeros(vectors)
-		c.addInputs(sums, column)
-		c.addUnits(sums, column)
-		out := c.row("sums", "sumsStride")
-		for v, sum := range sums {
-			c.VMOVUPS(sum, Mem{Base: out, Index: column, Scale: 4, Disp: v * c.bytes()})
-		}
-		c.ADDQ(U32(vectors*c.lanes), column)
-		c.CMPL(column.As32(), width)
-		c.JLT(LabelRef(loop))
-		c.JMP(LabelRef(done))
-		c.Label(narrower)
-	}
-	c.Label(done)
-}
-
-// prefetch asks for the cache lines of that many vectors.
-func (c layerCall) prefetch(at Mem, vectors int) {
-	for offset := 0; offset < vectors*c.bytes(); offset += 4 * block {
-		c.PREFETCHT0(at.Offset(offset))
+// scale turns a number of rows into bytes.
+func (c layerCall) scale(rows reg.GPVirtual) {
+	switch stride := uint(c.lines(c.vectors) * line); {
+	case c.vectors == 0:
+		c.IMULQ(c.stride, rows)
+	case bits.OnesCount(stride) == 1:
+		c.SHLQ(U8(bits.TrailingZeros(stride)), rows)
+	default:
+		c.IMUL3Q(U32(stride), rows, rows)
 	}
 }
 
-// strip returns the address of a column in the first row of weights.
-func (c layerCall) strip(column reg.GPVirtual) reg.GPVirtual {
-	weights := c.field(layerWeights)
-	c.LEAQ(Mem{Base: weights, Index: column, Scale: 4}, weights)
-	return weights
-}
-
-// addInputs adds the rows of the inputs that are not 0. If all are 0 or 1, it need not read them.
-func (c layerCall) addInputs(sums []reg.VecVirtual, column reg.GPVirtual) {
-	weights, bit, left := c.strip(column), c.start(c.job, "xStride"), c.word("inputs")
-	group, scaled, added, done := c.label("group"), c.label("scaled"), c.label("added"), c.label("done")
-	c.Label(group)
-	mask := c.mask(bit, left)
-	eachInput := func(body func(input reg.GPVirtual)) {
-		loop, input := c.label("input"), c.GP64()
-		c.Label(loop)
-		c.TZCNTQ(mask, input)
-		body(input)
-		c.BLSRQ(mask, mask)
-		c.JNE(LabelRef(loop))
+// below returns the place some rows on.
+func (c layerCall) below(at Mem, rows int) Mem {
+	if c.vectors > 0 || rows == 0 {
+		return at.Offset(rows * c.lines(c.vectors) * line)
 	}
-	c.TESTQ(mask, mask)
-	c.JEQ(LabelRef(added))
-	c.CMPB(c.address("binary"), U8(0))
-	c.JEQ(LabelRef(scaled))
-	eachInput(func(row reg.GPVirtual) {
-		c.IMULQ(c.stride, row)
-		for v, sum := range sums {
-			c.VADDPS(Mem{Base: weights, Index: row, Scale: 1, Disp: v * c.bytes()}, sum, sum)
-		}
-	})
-	c.JMP(LabelRef(added))
-	c.Label(scaled)
-	x := c.word("x")
-	c.LEAQ(Mem{Base: x, Index: bit, Scale: 4}, x)
-	eachInput(func(row reg.GPVirtual) {
-		input := c.broadcast(Mem{Base: x, Index: row, Scale: 4})
-		c.IMULQ(c.stride, row)
-		c.ADDQ(weights, row)
-		for v, sum := range sums {
-			c.addProduct(sum, input, Mem{Base: row, Disp: v * c.bytes()})
-		}
-	})
-	c.Label(added)
-	c.SUBQ(U8(maskBits), left)
-	c.JLE(LabelRef(done))
-	c.ADDQ(U8(maskBits), bit)
-	skipped := c.GP64()
-	c.IMUL3Q(U8(maskBits), c.stride, skipped)
-	c.ADDQ(skipped, weights)
-	c.JMP(LabelRef(group))
-	c.Label(done)
+	base := c.GP64()
+	c.IMUL3Q(U8(rows), c.stride, base)
+	c.ADDQ(at.Base, base)
+	at.Base = base
+	return at
 }
 
-// addUnits adds the rows of the units, two at a time. Meanwhile it fetches this layer's first
-// outputs, and the same rows of the next layer, guessing that the two are of one size.
-func (c layerCall) addUnits(sums []reg.VecVirtual, column reg.GPVirtual) {
-	delta := c.layerOf(c.job.Offset(jobSize))
-	c.prefetch(Mem{Base: c.clone(Mem{Base: delta, Disp: layerActivity})}, len(sums))
-	c.MOVQ(Mem{Base: delta, Disp: layerWeights}, delta)
-	c.SUBQ(Mem{Base: c.layer, Disp: layerWeights}, delta)
-	row, activity := c.word("inputs"), c.field(layerActivity)
-	c.ADDQ(c.address("outputs"), row)
-	c.IMULQ(c.stride, row)
-	c.ADDQ(c.strip(column), row)
-	output := c.clone(row)
-	for range outputGroup {
-		c.SUBQ(c.stride, output)
-		c.prefetch(Mem{Base: output}, len(sums))
+// row returns the address of the row of weights whose number is a parameter.
+func (c layerCall) row(name string) reg.GPVirtual {
+	row := c.word(name)
+	c.scale(row)
+	c.ADDQ(c.weights, row)
+	return row
+}
+
+func (c layerCall) store(vectors []reg.VecVirtual, to Mem) {
+	for v, vector := range vectors {
+		c.VMOVUPS(vector, to.Offset(v*c.bytes()))
 	}
-	pairs := c.size(layerUnits)
-	c.SHRQ(U8(1), pairs)
-	c.repeat(pairs, func() {
-		first, second := c.broadcast(Mem{Base: activity}), c.broadcast(Mem{Base: activity, Disp: 4})
-		other := c.GP64()
-		c.LEAQ(Mem{Base: row, Index: c.stride, Scale: 1}, other)
-		for v, sum := range sums {
-			pair := c.vector()
-			c.VMULPS(Mem{Base: row, Disp: v * c.bytes()}, first, pair)
-			c.addProduct(pair, second, Mem{Base: other, Disp: v * c.bytes()})
-			c.VADDPS(pair, sum, sum)
-		}
-		c.prefetch(Mem{Base: row, Index: delta, Scale: 1}, len(sums))
-		c.prefetch(Mem{Base: other, Index: delta, Scale: 1}, len(sums))
-		c.LEAQ(Mem{Base: other, Index: c.stride, Scale: 1}, row)
-		c.ADDQ(U8(8), activity)
-	})
-	even := c.label("even")
-	c.TESTL(U32(1), Mem{Base: c.layer, Disp: layerUnits})
-	c.JEQ(LabelRef(even))
-	last := c.broadcast(Mem{Base: activity})
-	for v, sum := range sums {
-		c.addProduct(sum, last, Mem{Base: row, Disp: v * c.bytes()})
+}
+
+// prefetch asks for some cache lines.
+func (c layerCall) prefetch(at Mem, lines int) {
+	for i := range lines {
+		c.PREFETCHT0(at.Offset(i * line))
 	}
-	c.Label(even)
 }
 
-// relax emits u = keep·u + gain·S(sum).
-func (c layerCall) relax() {
-	activity, sums, logistic := c.field(layerActivity), c.word("sums"), c.logistic()
-	c.eachRun(c.size(layerWidth), func(at func(reg.Register) []Mem) {
-		squashed := logistic(at(sums))
-		keep, gain := c.scalar("keep"), c.scalar("gain")
-		for v, cell := range at(activity) {
-			u := c.vector()
-			c.VMULPS(cell, keep, u)
-			c.addProduct(u, gain, squashed[v])
-			c.VMOVUPS(u, cell)
-		}
-	})
-}
-
-// read stores the dot product of the activity with each output's row, four outputs at a time.
-func (c layerCall) read() {
-	activity, y, row, groups := c.field(layerActivity), c.row("y", "outputs"), c.word("inputs"), c.word("outputs")
-	c.IMULQ(c.stride, row)
-	c.ADDQ(Mem{Base: c.layer, Disp: layerWeights}, row)
-	c.SHRQ(U8(2), groups)
-	c.repeat(groups, func() {
-		var rows [outputGroup]reg.GPVirtual
-		var sums [outputGroup][]reg.VecVirtual
-		for o := range rows {
-			rows[o], sums[o] = c.clone(row), c.zeros(block/c.lanes)
-			c.ADDQ(c.stride, row)
-		}
-		c.each(c.size(layerWidth), func(at indexed, part int) {
-			u := c.load(at(activity))
-			for o := range rows {
-				c.addProduct(sums[o][part], u, at(rows[o]))
-			}
-		})
-		var quarters [outputGroup]reg.VecVirtual
-		for o := range quarters {
-			quarters[o] = c.quarter(sums[o], c.VADDPS)
-		}
-		// The last two levels of the tree of fold, for four sums at once.
-		c.VHADDPS(quarters[1], quarters[0], quarters[0])
-		c.VHADDPS(quarters[3], quarters[2], quarters[2])
-		c.VHADDPS(quarters[2], quarters[0], quarters[0])
-		c.VMOVUPS(quarters[0], Mem{Base: y})
-		c.ADDQ(U8(4*outputGroup), y)
-	})
+// fetch asks for what a layer will need besides its recurrent weights, or for a wide one the start of that.
+func (c layerCall) fetch() {
+	lines := cmp.Or(c.lines(c.vectors), 2)
+	c.prefetch(Mem{Base: c.state}, 2*lines)
+	c.prefetch(Mem{Base: c.row("inputs")}, outputGroup*lines)
+	// A fixed number of rows spares a misprediction. Once they run out, the first output's stands in.
+	rows, last := c.clone(c.job.Offset(jobRows)), c.word("inputs")
+	for range fetchedRows {
+		row := c.GP64()
+		c.TZCNTQ(rows, row)
+		c.CMOVQCS(last, row)
+		c.BLSRQ(rows, rows)
+		c.scale(row)
+		c.prefetch(Mem{Base: c.weights, Index: row, Scale: 1}, lines)
+	}
 }

@@ -1,7 +1,7 @@
 // Command gen writes the AVX2 and AVX-512 kernels of package vec. It is a module of its own, so
 // that users of Biotope do not depend on avo. Run it with "go generate ./sdk/vec".
 //
-// Each family of kernels is one file here, and gives three files in the package: the assembly, its
+// Each family of kernels is named for a file here, and gives three files in the package: the assembly, its
 // declarations, and stand-ins that let other architectures compile. A kernel is described once, in
 // terms of vectors of unspecified width, and is emitted for each instruction set.
 package main
@@ -25,6 +25,7 @@ var families = []struct {
 }{
 	{"curve", curve},
 	{"element", element},
+	{"inputs", inputs},
 	{"layer", layer},
 	{"near", near},
 	{"product", product},

@@ -35,6 +35,7 @@ func (n *Networks) Born(b sdk.Batch, parents []agent.Parents) error {
 		default:
 			child = n.mutate(&r, n.cross(&r, known[0], known[1]))
 		}
+		n.layout.Total(n.weights(child), child.units)
 		n.install(s, child)
 		n.release(child)
 	}

@@ -31,14 +31,6 @@ func (s Shape) inputs() int {
 // fixedRows counts the rows of genes that do not come and go with units.
 func (s Shape) fixedRows() int { return s.Traits + s.inputs() + s.Effectors }
 
-// place returns where a row of genes is stored: vec.Layer has rows of padding after the effectors.
-func (s Shape) place(row int) int {
-	if row < s.fixedRows() {
-		return row
-	}
-	return row + vec.PadOutputs(s.Effectors) - s.Effectors
-}
-
 func (s Shape) String() string {
 	feedback := "no feedback"
 	if s.Feedback {
@@ -110,8 +102,19 @@ type genome struct {
 	users         int // slots that share it
 }
 
+// place returns where a row of genes is stored: the layout has rows of its own after the effectors.
+func (n *Networks) place(row int) int {
+	if fixed := n.shape.fixedRows(); row >= fixed {
+		return row - fixed + n.shape.Traits + n.layout.Rows()
+	}
+	return row
+}
+
+// weights returns the genes that a vec.Layer reads.
+func (n *Networks) weights(g *genome) []float32 { return g.genes[n.shape.Traits*g.stride:] }
+
 func (n *Networks) row(g *genome, i int) []float32 {
-	return g.genes[n.shape.place(i)*g.stride:][:g.units]
+	return g.genes[n.place(i)*g.stride:][:g.units]
 }
 
 func (n *Networks) rows(g *genome) int { return n.shape.fixedRows() + g.units }
@@ -136,5 +139,6 @@ func (n *Networks) decode(data sdk.Genome) (*genome, error) {
 		n.release(g)
 		return nil, fmt.Errorf("%w: a gene is NaN or infinite", errDamaged)
 	}
+	n.layout.Total(n.weights(g), units)
 	return g, nil
 }

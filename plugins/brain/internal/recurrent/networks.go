@@ -24,22 +24,27 @@ type Model struct {
 
 	// Rest, if not nil, sets up a network whose state is all zeros.
 	Rest func(Network)
-	// Update moves the hidden units of a tile on by a step, applies their lesions, and writes the
-	// effectors' weighted sums. It runs on several workers at once.
+	// Update moves the hidden units of a tile on by a step, applies their lesions, and has
+	// it act. It runs on several workers at once.
 	Update func(*Tile)
 }
 
 // A Network is one agent's. The rows that it returns have a value for each unit, padded by vec.Pad.
 type Network struct {
 	genome *genome
-	state  []float32
+	state  []float32 // that of its vec.Layer, and then the model's variables from the last to the first
 }
 
 // Activity returns what the hidden units send out.
 func (w Network) Activity() []float32 { return w.state[:w.genome.stride] }
 
+// Sums returns the hidden units' weighted sums, after Tile.Drive. They may be overwritten.
+func (w Network) Sums() []float32 { return w.state[w.genome.stride:][:w.genome.stride] }
+
 // Variable returns one of the model's other rows of state.
-func (w Network) Variable(i int) []float32 { return w.state[(1+i)*w.genome.stride:][:w.genome.stride] }
+func (w Network) Variable(i int) []float32 {
+	return w.state[len(w.state)-(1+i)*w.genome.stride:][:w.genome.stride]
+}
 
 // Trait returns one of the model's rows of genes, which must not be changed.
 func (w Network) Trait(i int) []float32 { return w.genome.genes[i*w.genome.stride:][:w.genome.stride] }
@@ -49,15 +54,15 @@ type Networks struct {
 	params  Params
 	model   Model
 	shape   Shape
+	layout  *vec.Layout
 	stages  []wiring
 	roster  *agent.Roster
 	workers *work.Pool
 
 	// By slot.
-	networks  []Network
-	layers    []vec.Layer
-	effectors []float32    // in rows padded by vec.PadOutputs
-	lesions   []sdk.Lesion // nil until the first Clamp
+	networks []Network
+	layers   []vec.Layer
+	lesions  []sdk.Lesion // nil until the first Clamp
 
 	geneMemory, stateMemory arena
 	bins                    []bin
@@ -74,12 +79,12 @@ type Networks struct {
 }
 
 var (
-	_ sdk.Brain    = (*Networks)(nil)
-	_ sdk.Nursery  = (*Networks)(nil)
-	_ sdk.Genetic  = (*Networks)(nil)
-	_ sdk.Probe    = (*Networks)(nil)
-	_ sdk.Sizer    = (*Networks)(nil)
-	_ state.Keeper = (*Networks)(nil)
+	_ sdk.BitThinker = (*Networks)(nil)
+	_ sdk.Nursery    = (*Networks)(nil)
+	_ sdk.Genetic    = (*Networks)(nil)
+	_ sdk.Probe      = (*Networks)(nil)
+	_ sdk.Sizer      = (*Networks)(nil)
+	_ state.Keeper   = (*Networks)(nil)
 )
 
 // New wires networks to the ports of every stage.
@@ -106,29 +111,28 @@ func (n *Networks) install(s agent.Slot, g *genome) {
 	if more := int(s) + 1 - len(n.networks); more > 0 {
 		n.networks = append(n.networks, make([]Network, more)...)
 		n.layers = append(n.layers, make([]vec.Layer, more)...)
-		n.effectors = append(n.effectors, make([]float32, more*vec.PadOutputs(n.shape.Effectors))...)
 	}
 	w := &n.networks[s]
-	if w.genome == g {
-		clear(w.state)
-	} else {
+	if w.genome != g {
 		g.users++
+		state := n.tradeState(*w, g.stride)
 		n.release(w.genome)
-		*w = Network{g, n.restingState(w.state, g.stride)}
-		n.layers[s] = vec.NewLayer(g.genes[n.shape.Traits*g.stride:], w.Activity(),
-			n.shape.inputs(), vec.PadOutputs(n.shape.Effectors), g.units)
+		*w = Network{g, state}
 	}
-	clear(n.effectorsOf(s))
+	own := n.layout.StateSize(g.units)
+	n.layers[s] = n.layout.Layer(n.weights(g), w.state[:own], g.units)
+	clear(w.state[own:])
 	if int(s) < len(n.lesions) {
 		n.lesions[s] = nil
 	}
 	if n.model.Rest != nil {
 		n.model.Rest(*w)
+		n.layers[s].Disturb()
 	}
 }
 
 func (n *Networks) effectorsOf(s agent.Slot) []float32 {
-	return n.effectors[int(s)*vec.PadOutputs(n.shape.Effectors):][:n.shape.Effectors]
+	return n.layers[s].Outputs()[:n.shape.Effectors]
 }
 
 func (n *Networks) has(s agent.Slot) bool {
@@ -190,8 +194,11 @@ func (n *Networks) State(a *state.Archive) {
 			return
 		}
 		w := n.networks[s]
-		for row := range slices.Chunk(w.state, w.genome.stride) {
-			state.Fixed(a, row[:w.genome.units])
+		if state.Fixed(a, w.Activity()[:w.genome.units]); a.Restoring() {
+			n.layers[s].Disturb()
+		}
+		for v := range n.model.Variables {
+			state.Fixed(a, w.Variable(v)[:w.genome.units])
 		}
 		state.Fixed(a, n.effectorsOf(s))
 	}

@@ -42,13 +42,16 @@ func (p Params) mostUnits() int {
 // Memory estimates the bytes of that many founders before the ports are known, and so reckons with
 // those of a small world.
 func (p Params) Memory(agents int) float64 {
-	const otherRows = 44
+	const otherRows = 44 + stateRows
 	return p.memory(agents, otherRows)
 }
 
+// stateRows is about what a layer's state comes to.
+const stateRows = 3
+
 // Memory estimates the bytes of that many founders, with the ports that the networks are wired to.
 func (n *Networks) Memory(agents int) float64 {
-	return n.params.memory(agents, n.shape.place(n.shape.fixedRows())+1+n.model.Variables)
+	return n.params.memory(agents, n.place(n.shape.fixedRows())+stateRows+n.model.Variables)
 }
 
 // memory takes the number of a network's rows besides those from its hidden units. A network takes

@@ -49,7 +49,7 @@ func (n *Networks) Clamp(slots []agent.Slot, lesions []sdk.Lesion) error {
 		}
 		n.lesions = append(n.lesions, make([]sdk.Lesion, len(n.networks)-len(n.lesions))...)
 		n.lesions[s] = lesions[i]
-		hold(w.state, lesions[i])
+		n.hold(s)
 	}
 	return nil
 }
@@ -66,8 +66,10 @@ func checkLesion(lesion sdk.Lesion, units int) error {
 	return nil
 }
 
-func hold(activity []float32, lesion sdk.Lesion) {
-	for _, h := range lesion {
+func (n *Networks) hold(s agent.Slot) {
+	activity := n.networks[s].state
+	for _, h := range n.lesions[s] {
+		n.layers[s].Disturb()
 		if u := activity[:len(h.Direction)]; len(u) > 0 {
 			vec.AddScaled(u, h.Direction, h.Value-vec.Dot(u, h.Direction))
 		} else {
@@ -76,16 +78,13 @@ func hold(activity []float32, lesion sdk.Lesion) {
 	}
 }
 
-// Hold applies the networks' lesions, and reports whether there were any.
-func (t *Tile) Hold() bool {
-	held := false
+// Hold applies the networks' lesions.
+func (t *Tile) Hold() {
 	if lesions := t.all.lesions; lesions != nil {
-		for _, s := range t.picks {
+		for _, s := range t.slots {
 			if int(s) < len(lesions) && len(lesions[s]) > 0 {
-				hold(t.all.networks[s].state, lesions[s])
-				held = true
+				t.all.hold(s)
 			}
 		}
 	}
-	return held
 }

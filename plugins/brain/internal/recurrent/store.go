@@ -40,7 +40,7 @@ func (n *Networks) bin(stride int) *bin {
 // unwritten returns a genome with one user, the caller, whose genes may hold anything.
 func (n *Networks) unwritten(units int) *genome {
 	stride := vec.Pad(units)
-	size := func(units int) int { return n.shape.place(n.shape.fixedRows()+units) * stride }
+	size := func(units int) int { return n.place(n.shape.fixedRows()+units) * stride }
 	var g *genome
 	if b := n.bin(stride); len(b.genomes) > 0 {
 		g, b.genomes = b.genomes[len(b.genomes)-1], b.genomes[:len(b.genomes)-1]
@@ -73,21 +73,17 @@ func (n *Networks) release(g *genome) {
 	}
 }
 
-// restingState trades a network's state, which may be nil, for one of zeros with the given stride.
-func (n *Networks) restingState(old []float32, stride int) []float32 {
-	rows := 1 + n.model.Variables
-	state := old
-	if len(old) != rows*stride {
-		if old != nil {
-			b := n.bin(len(old) / rows)
-			b.states = append(b.states, old)
-		}
-		b := n.bin(stride)
-		if len(b.states) == 0 {
-			return n.stateMemory.cut(rows*stride, n.expected)
-		}
-		state, b.states = b.states[len(b.states)-1], b.states[:len(b.states)-1]
+// tradeState trades the state of a network, which may be none, for one with the given stride that may hold anything.
+func (n *Networks) tradeState(old Network, stride int) []float32 {
+	if old.genome != nil {
+		b := n.bin(old.genome.stride)
+		b.states = append(b.states, old.state)
 	}
-	clear(state)
+	b := n.bin(stride)
+	if len(b.states) == 0 {
+		return n.stateMemory.cut(n.layout.StateSize(stride)+n.model.Variables*stride, n.expected)
+	}
+	state := b.states[len(b.states)-1]
+	b.states = b.states[:len(b.states)-1]
 	return state
 }

@@ -1,60 +1,48 @@
 package recurrent
 
 import (
-	"unsafe"
-
 	"github.com/biotope/biotope/sdk"
 	"github.com/biotope/biotope/sdk/agent"
 	"github.com/biotope/biotope/sdk/vec"
 )
 
 const (
-	// tileSize networks are updated together: enough for the kernel to choose those that are still
-	// in the cache, and few enough for their scratch rows to stay there.
+	// tileSize networks are updated together: enough to pay for the calls, and few enough for their
+	// state to stay in the cache between one pass and the next.
 	tileSize = 256
 	// grainGenes is about ten microseconds of thinking, the least that is worth another worker.
-	grainGenes = 160_000
+	grainGenes = 200_000
 )
-
-// effectorGroup is the multiple that vec.PadOutputs rounds to. A group is copied in one instruction.
-const effectorGroup = 4
-
-type group [effectorGroup]float32
-
-func groups(values []float32) []group {
-	return unsafe.Slice((*group)(unsafe.Pointer(&values[0])), len(values)/effectorGroup)
-}
-
-// gather copies the first group of each picked row into a tile, where rows have that many groups. Inlined,
-// its loop would run short of registers.
-//
-//go:noinline
-func gather(tile, all []group, picks []int32, each int) {
-	for k, s := range picks {
-		tile[k*each] = all[int(s)*each]
-	}
-}
-
-// scatter copies them back.
-//
-//go:noinline
-func scatter(all, tile []group, picks []int32, each int) {
-	for k, s := range picks {
-		all[int(s)*each] = tile[k*each]
-	}
-}
 
 // call is the arguments of the Think in progress, for the workers.
 type call struct {
 	*wiring
 	slots                 []agent.Slot
 	observations, actions sdk.Rows
+	bits                  []uint64 // in place of the observations, if not nil
+	foresee               bool
 }
 
 // Think updates each member's hidden units, and then the stage's effectors:
 //
 //	e ← m·e + (1−m)·S(Σ w·u)
 func (n *Networks) Think(b sdk.Batch, observations, actions sdk.Rows) error {
+	n.call.observations, n.call.bits = observations, nil
+	return n.think(&b, actions)
+}
+
+// TakesBits reports whether a stage's observations are all of a network's inputs, and few.
+func (n *Networks) TakesBits(stage int) bool {
+	return n.stages[stage].sensors == n.shape.inputs() && n.shape.inputs() <= vec.MostBits
+}
+
+// ThinkBits implements sdk.BitThinker.
+func (n *Networks) ThinkBits(b sdk.Batch, bits []uint64, actions sdk.Rows) error {
+	n.call.bits = bits
+	return n.think(&b, actions)
+}
+
+func (n *Networks) think(b *sdk.Batch, actions sdk.Rows) error {
 	if len(b.Slots) == 0 {
 		return nil
 	}
@@ -62,116 +50,97 @@ func (n *Networks) Think(b sdk.Batch, observations, actions sdk.Rows) error {
 	if err != nil {
 		return err
 	}
-	n.call = call{&n.stages[b.Stage], b.Slots, observations, actions}
+	// Trials share one genome, which stays in the cache, and a lesion would spoil what was foreseen.
+	n.call.foresee = b.Step%2 == 0 && first.genome.users == 1 && n.lesions == nil
+	n.call.wiring, n.call.slots, n.call.actions = &n.stages[b.Stage], b.Slots, actions
 	n.workers.Split(len(b.Slots), grainGenes/len(first.genome.genes), n.part)
 	return nil
 }
 
 func (n *Networks) thinkPart(worker, from, to int) {
 	if n.tiles[worker] == nil {
-		n.tiles[worker] = n.newTile()
+		n.tiles[worker] = &Tile{all: n, stepper: vec.NewStepper(n.layout)}
 	}
 	t := n.tiles[worker]
 	for ; from < to; from += tileSize {
 		t.load(from, min(from+tileSize, to))
 		n.model.Update(t)
-		t.act(from)
+		t.unload(from)
 	}
 }
 
 // A Tile is the networks that one worker updates together.
 type Tile struct {
 	all     *Networks
-	stepper vec.Stepper
-	picks   []int32
-	inputs  vec.Matrix
+	stepper *vec.Stepper
+	slots   []agent.Slot
+	outputs vec.Matrix
 
-	// Scratch, with room for tileSize rows.
-	gathered, sums, drives, unread vec.Matrix
-	effectors                      []float32
-}
-
-func (n *Networks) newTile() *Tile {
-	packed := func(cols int) vec.Matrix {
-		return vec.Matrix{Data: vec.Make(tileSize * cols), Rows: tileSize, Cols: cols, Stride: cols}
-	}
-	outputs := vec.PadOutputs(n.shape.Effectors)
-	return &Tile{
-		all: n, picks: make([]int32, tileSize),
-		gathered: packed(n.shape.inputs()), drives: packed(outputs), unread: packed(outputs), effectors: packed(outputs).Data,
-	}
+	// For a stage whose rows are not all of a network's inputs, or all of its outputs.
+	ownInputs, ownOutputs sdk.Rows
 }
 
 func (t *Tile) load(from, to int) {
 	n, c := t.all, &t.all.call
-	slots := c.slots[from:to]
-	t.picks = t.picks[:len(slots)]
-	for k, s := range slots {
-		t.picks[k] = int32(s)
-	}
-	t.drives.Rows, t.unread.Rows = len(slots), len(slots)
-	if width := c.observations.Width; width == n.shape.inputs() {
-		t.inputs = vec.Matrix{Data: c.observations.Data[from*width : to*width], Rows: len(slots), Cols: width, Stride: width}
+	t.slots, t.stepper.Foresee = c.slots[from:to], c.foresee
+	vec.Pick(t.stepper, n.layers, t.slots)
+	t.outputs = matrix(c.actions, from, to, n.layout.Outputs(), &t.ownOutputs)
+	if c.bits != nil {
+		t.stepper.FeedBits(c.bits[from:to])
 		return
 	}
-	t.inputs = t.gathered.Slice(0, len(slots))
-	for k, s := range slots {
-		row := t.inputs.Row(k)
-		clear(row)
-		copy(row[c.firstSensor:], c.observations.Row(from+k))
-		copy(row[n.shape.Sensors:], n.effectorsOf(s))
+	inputs := matrix(c.observations, from, to, n.shape.inputs(), &t.ownInputs)
+	if c.observations.Width != inputs.Cols {
+		for k, s := range t.slots {
+			row := inputs.Row(k)
+			clear(row)
+			copy(row[c.firstSensor:], c.observations.Row(from+k))
+			copy(row[n.shape.Sensors:], n.effectorsOf(s))
+		}
 	}
+	t.stepper.Feed(inputs)
 }
 
-// act updates the effectors and scales them to actions. A network has too few of them to fill a
-// vector, so it gathers those of the whole tile.
-func (t *Tile) act(from int) {
-	n, c := t.all, &t.all.call
-	width := t.drives.Cols
-	size := vec.Pad(len(t.picks) * width)
-	drives, effectors := t.drives.Data[:size], t.effectors[:size]
-	all, tile, each := groups(n.effectors), groups(effectors), width/effectorGroup
-	for i := range each {
-		gather(tile[i:], all[i:], t.picks, each)
+// matrix returns some of a batch's rows if they are of a width, and otherwise as many spare ones that are.
+func matrix(batch sdk.Rows, from, to, width int, spare *sdk.Rows) vec.Matrix {
+	data := batch.Data[from*batch.Width : to*batch.Width]
+	if batch.Width != width {
+		spare.Resize(to-from, width)
+		data = spare.Data
 	}
-	vec.Logistic(drives, drives)
-	vec.Approach(effectors, drives, c.gains[:size])
-	for i := range each {
-		scatter(all[i:], tile[i:], t.picks, each)
-	}
-	scaled := drives
-	copy(scaled, c.lows)
-	vec.Approach(scaled, c.highs[:size], effectors)
-	if c.actions.Width == width {
-		copy(c.actions.Data[from*width:], scaled[:len(t.picks)*width])
-		return
-	}
-	for k := range t.picks {
-		copy(c.actions.Row(from+k), scaled[k*width+c.firstEffector:])
+	return vec.Matrix{Data: data, Rows: to - from, Cols: width, Stride: width}
+}
+
+func (t *Tile) unload(from int) {
+	if c := &t.all.call; c.actions.Width != t.outputs.Cols {
+		for k := range t.slots {
+			copy(c.actions.Row(from+k), t.outputs.Row(k)[c.firstEffector:])
+		}
 	}
 }
 
 // Len returns the number of networks.
-func (t *Tile) Len() int { return len(t.picks) }
+func (t *Tile) Len() int { return len(t.slots) }
 
 // Network returns one of the networks.
-func (t *Tile) Network(k int) Network { return t.all.networks[t.picks[k]] }
+func (t *Tile) Network(k int) Network { return t.all.networks[t.slots[k]] }
 
-// Sums returns a row for each network: its hidden units' weighted sums of sensors and hidden units.
-func (t *Tile) Sums() vec.Matrix {
-	if widest := (len(t.all.bins) - 1) * vec.Block; widest > t.sums.Cols {
-		t.sums = vec.NewMatrix(tileSize, widest)
-	}
-	sums := t.sums.Slice(0, t.Len())
-	t.stepper.Drive(sums, t.all.layers, t.picks, t.inputs)
-	return sums
-}
+// Drive writes each network's Sums: its hidden units' weighted sums of hidden units and sensors.
+func (t *Tile) Drive() { t.stepper.Drive() }
 
 // Relax sets u ← m·u + (1−m)·S(sum) for every hidden unit.
-func (t *Tile) Relax(m float32) { t.stepper.Step(t.unread, t.all.layers, t.picks, t.inputs, m) }
+func (t *Tile) Relax(m float32) { t.stepper.Relax(m) }
 
-// DriveEffectors writes the effectors' weighted sums of the present activity.
-func (t *Tile) DriveEffectors() { t.stepper.Read(t.drives, t.all.layers, t.picks) }
+// Act updates the effectors from the present activity, and scales them to actions.
+func (t *Tile) Act() { t.stepper.Read(t.outputs, t.all.call.effectors) }
 
-// RelaxAndDrive is Relax and then DriveEffectors, in one pass over the weights.
-func (t *Tile) RelaxAndDrive(m float32) { t.stepper.Step(t.drives, t.all.layers, t.picks, t.inputs, m) }
+// Step is Relax, Hold and Act, which without lesions take one pass over the weights.
+func (t *Tile) Step(m float32) {
+	if t.all.lesions == nil {
+		t.stepper.Step(t.outputs, t.all.call.effectors, m)
+		return
+	}
+	t.Relax(m)
+	t.Hold()
+	t.Act()
+}

@@ -24,26 +24,25 @@ type Glance struct {
 
 // Eyes turn quantities into the activity of sensors.
 type Eyes struct {
-	// The patterns that stand for n are patterns[first[n]:][:count[n]]. Any byte is a valid index.
-	patterns     [1 << MaxFood]uint16
-	first, count [256]uint16
+	// The patterns that stand for n are patterns[n][:count[n]]. The sizes spare checks of indexes.
+	patterns [16][256]uint16
+	count    [16]uint64
 
 	glances []Glance
+	words   []uint64
 	sensors vec.Bits
 }
 
 // NewEyes returns the eyes for the code that p names.
 func NewEyes(p Params) *Eyes {
-	e, next := new(Eyes), uint16(0)
+	e := new(Eyes)
 	for n := range MaxFood + 1 {
-		e.first[n] = next
-		for pattern := range uint16(len(e.patterns)) {
+		for pattern := range uint16(1 << MaxFood) {
 			if shows(p.Code, pattern, n) {
-				e.patterns[next] = pattern
-				next++
+				e.patterns[n][e.count[n]] = pattern
+				e.count[n]++
 			}
 		}
-		e.count[n] = next - e.first[n]
 	}
 	return e
 }
@@ -71,26 +70,40 @@ func (e *Eyes) Open(n int) []Glance {
 	return e.glances
 }
 
-// Show writes a row of observations for each glance.
-func (e *Eyes) Show(observations sdk.Rows) {
+// Show writes the sensors of each glance, as a word.
+func (e *Eyes) Show(words []uint64) {
+	glances := e.glances[:len(words)]
+	for i := range words {
+		g := &glances[i]
+		word, random := e.pattern(g.Food[0], g.Random)
+		next, random := e.pattern(g.Food[1], random)
+		word |= next << MaxFood
+		next, random = e.pattern(g.Food[2], random)
+		word |= next << (2 * MaxFood)
+		next, _ = e.pattern(g.Food[3], random)
+		words[i] = word | next<<(3*MaxFood)
+	}
+}
+
+// Observe writes as rows what an environment observes as words.
+func (e *Eyes) Observe(world sdk.BitObserver, b sdk.Batch, observations sdk.Rows) error {
 	const width = Fields * MaxFood
-	sensors := e.sensors.Reset(len(e.glances) * width)
-	for i := range e.glances {
-		g := &e.glances[i]
-		left, random := e.pattern(g.Food[0], g.Random)
-		ahead, random := e.pattern(g.Food[1], random)
-		right, random := e.pattern(g.Food[2], random)
-		here, _ := e.pattern(g.Food[3], random)
-		sensors = sensors.Append(left|ahead<<MaxFood|right<<(2*MaxFood)|here<<(3*MaxFood), width)
+	e.words = slices.Grow(e.words[:0], len(b.Slots))[:len(b.Slots)]
+	err := world.ObserveBits(b, e.words)
+	sensors := e.sensors.Reset(len(e.words) * width)
+	for _, word := range e.words {
+		sensors = sensors.Append(word, width)
 	}
 	e.sensors = sensors
-	vec.Unpack(observations.Data[:len(e.glances)*width], sensors.Words())
+	vec.Unpack(observations.Data[:len(e.words)*width], sensors.Words())
+	return err
 }
 
 // pattern returns one for n food, and the random bits for the next field. The pattern is chosen by
 // the high word of a product and the low word is passed on, so that 64 bits serve four fields with a
 // bias below 126⁴/2⁶⁴.
 func (e *Eyes) pattern(n uint8, random uint64) (pattern, rest uint64) {
-	i, rest := bits.Mul64(random, uint64(e.count[n]))
-	return uint64(e.patterns[(uint64(e.first[n])+i)%(1<<MaxFood)]), rest
+	food := uint(n) % uint(len(e.count))
+	i, rest := bits.Mul64(random, e.count[food])
+	return uint64(e.patterns[food][uint8(i)]), rest
 }

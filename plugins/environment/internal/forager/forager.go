@@ -2,11 +2,7 @@
 // actions mean. An agent therefore behaves in a trial as it does in life.
 package forager
 
-import (
-	"unsafe"
-
-	"github.com/biotope/biotope/sdk"
-)
+import "github.com/biotope/biotope/sdk"
 
 // Citation is the paper that both environments follow.
 const Citation = "Hope, Stoianov and Zorzi (2006). Searching for Emergent Representations in Evolved Dynamical Systems."
@@ -24,11 +20,4 @@ type Params struct {
 func (p Params) Ports() (observations, actions sdk.Ports) {
 	return sdk.Ports{{Name: "food", Shape: []int{Fields, MaxFood}, Max: 1, Encoding: p.Code}},
 		sdk.Ports{{Name: "left", Max: 1}, {Name: "right", Max: 1}, {Name: "move", Max: 1}, {Name: "eat", Max: 1}}
-}
-
-// Rows views the first n rows of a batch as Actions, which spares the innermost loops of a run the
-// arithmetic of slicing. It panics if there are fewer numbers than that takes.
-func Rows(actions sdk.Rows, n int) []Actions {
-	numbers := actions.Data[:n*len(Actions{})]
-	return unsafe.Slice((*Actions)(unsafe.Pointer(unsafe.SliceData(numbers))), n)
 }

@@ -10,13 +10,13 @@ import (
 	"github.com/biotope/biotope/sdk/space"
 )
 
-// look returns the four fields as text, read from the row as a brain reads it.
+// look returns the four fields as text.
 func look(e *Eyes, random uint64, food [Fields]uint8) (fields [Fields]string) {
-	rows := sdk.Rows{Data: make([]float32, Fields*MaxFood), Width: Fields * MaxFood}
+	var word [1]uint64
 	e.Open(1)[0] = Glance{random, food}
-	e.Show(rows)
-	for i, sensor := range rows.Data {
-		fields[i/MaxFood] += string('0' + rune(sensor))
+	e.Show(word[:])
+	for i := range Fields * MaxFood {
+		fields[i/MaxFood] += string('0' + rune(word[0]>>i&1))
 	}
 	return fields
 }
@@ -59,7 +59,7 @@ func TestSteering(t *testing.T) {
 		{"separate", 0.9, 0.6, 0}, {"separate", 0.3, 0.15, 1}, {"separate", 0.15, 0.3, 7},
 	} {
 		legs := NewLegs(Params{Steering: c.steering, TurnThreshold: 0.2})
-		if got := legs.Turn(0, &Actions{c.left, c.right}); got != c.want {
+		if got := legs.Decide(sdk.Rows{Data: []float32{c.left, c.right, 0, 0}}, 1)[0].Turn % space.Headings; got != c.want {
 			t.Errorf("%+v: the heading is %d", c, got)
 		}
 	}

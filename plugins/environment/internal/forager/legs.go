@@ -1,39 +1,52 @@
 package forager
 
-import "github.com/biotope/biotope/sdk/space"
+import (
+	"slices"
+	"unsafe"
 
-// Actions are one agent's row of actions: left, right, move and eat.
-type Actions = [4]float32
+	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/space"
+)
 
-// Legs turn the activity of effectors into deeds. They answer in numbers and not in bools, because
-// what an agent will do is too close to random for a CPU to predict a branch on it.
+// actions are one agent's row of them.
+type actions struct{ left, right, move, eat float32 }
+
+// A Deed is what an agent does in a step. It holds numbers and not bools, because that is too close
+// to random for a CPU to predict a branch on it.
+type Deed struct {
+	Turn        space.Heading // to be added to its heading: 1 to the left, and −1 to the right
+	Moves, Eats uint8         // 1 or 0
+	_           uint8
+}
+
+// Legs turn the activity of effectors into deeds.
 type Legs struct {
 	turn, move, eat float32
-	separate        bool
+	opposed         float32 // how much one side's effector counts against the other's
+	deeds           []Deed
 }
 
 // NewLegs returns the legs that p describes.
-func NewLegs(p Params) Legs {
-	return Legs{p.TurnThreshold, p.MoveThreshold, p.EatThreshold, p.Steering == "separate"}
+func NewLegs(p Params) *Legs {
+	return &Legs{turn: p.TurnThreshold, move: p.MoveThreshold, eat: p.EatThreshold, opposed: float32(one(p.Steering != "separate"))}
 }
 
-// Turn returns the heading after an agent has turned by 45° to either side, or not at all.
-func (l *Legs) Turn(h space.Heading, a *Actions) space.Heading {
-	right, left := a[1]-a[0], a[0]-a[1]
-	if l.separate {
-		right, left = a[1], a[0]
+// Decide returns the deeds of the first n rows of actions. They are good until the next call.
+func (l *Legs) Decide(rows sdk.Rows, n int) []Deed {
+	numbers := rows.Data[:n*int(unsafe.Sizeof(actions{}))/4]
+	all := unsafe.Slice((*actions)(unsafe.Pointer(unsafe.SliceData(numbers))), n)
+	l.deeds = slices.Grow(l.deeds[:0], n)[:n]
+	deeds, turn, move, eat, opposed := l.deeds[:len(all)], l.turn, l.move, l.eat, l.opposed
+	for i := range all {
+		a, d := &all[i], &deeds[i]
+		d.Turn = space.Heading(one(a.left-float32(opposed*a.right) > turn) - one(a.right-float32(opposed*a.left) > turn))
+		d.Moves, d.Eats = one(a.move > move), one(a.eat > eat)
 	}
-	return (h + space.Heading(exceeds(left, l.turn)-exceeds(right, l.turn))) % space.Headings
+	return deeds
 }
 
-// Moves returns 1 for a step forward, and otherwise 0.
-func (l *Legs) Moves(a *Actions) int { return exceeds(a[2], l.move) }
-
-// Eats returns 1 for eating, and otherwise 0.
-func (l *Legs) Eats(a *Actions) int { return exceeds(a[3], l.eat) }
-
-func exceeds(x, threshold float32) int {
-	if x > threshold {
+func one(b bool) uint8 {
+	if b {
 		return 1
 	}
 	return 0
