@@ -23,7 +23,8 @@ const (
 // A Pool is a fixed number of workers. One goroutine at a time may use it.
 //
 // The caller starts on a job at once, and helpers take pieces as they arrive, so a helper that is
-// slow to wake costs nothing. When splitting still loses time, as on a busy machine, the caller
+// slow to wake costs nothing. Each begins with its own share, the same from job to job, so that it finds
+// that data in its cache. When splitting still loses time, as on a busy machine, the caller
 // works alone for a while.
 type Pool struct {
 	size    int
@@ -36,16 +37,25 @@ type Pool struct {
 
 	_ cacheLine
 	// The job. A worker reads it only while it holds a piece, and so while Split waits.
-	f         func(worker, from, to int)
-	n, pieces int
+	f               func(worker, from, to int)
+	n, pieces, each int     // each is the pieces in a share
+	shares          []share // by worker
+	undone          atomic.Int64
+	failure         atomic.Pointer[workerPanic]
+	done            *signal
+}
+
+// A share counts the pieces that nobody has claimed, of those meant for one worker.
+type share struct {
 	unclaimed atomic.Int64
-	undone    atomic.Int64
-	failure   atomic.Pointer[workerPanic]
-	done      *signal
+	_         cacheLine
 }
 
 // NewPool returns a pool of the given size, counting the caller as one worker.
-func NewPool(size int) *Pool { return &Pool{size: max(size, 1), done: newSignal()} }
+func NewPool(size int) *Pool {
+	size = max(size, 1)
+	return &Pool{size: size, shares: make([]share, size), done: newSignal()}
+}
 
 // Size returns the number of workers.
 func (p *Pool) Size() int { return p.size }
@@ -62,15 +72,18 @@ func (p *Pool) Split(n, grain int, f func(worker, from, to int)) {
 		f(0, 0, n)
 		return
 	}
-	p.f, p.n, p.pieces = f, n, workers*min(pieces/workers, piecesEach)
+	p.f, p.n, p.each = f, n, min(pieces/workers, piecesEach)
+	p.pieces = workers * p.each
 	p.undone.Store(int64(p.pieces))
-	p.unclaimed.Store(int64(p.pieces))
+	for worker := range workers {
+		p.shares[worker].unclaimed.Store(int64(p.each))
+	}
 	left, now := p.pieces, time.Now()
 	for ; left > 0 && now.Before(p.restUntil); left, now = left-1, time.Now() {
 		p.take(0)
 	}
 	if left > 0 {
-		p.share(now, left, workers)
+		p.spread(now, left, workers)
 	} else {
 		p.done.wait(callerSpin)
 	}
@@ -79,8 +92,8 @@ func (p *Pool) Split(n, grain int, f func(worker, from, to int)) {
 	}
 }
 
-// share does the pieces that are left together with helpers, and waits for them.
-func (p *Pool) share(start time.Time, left, workers int) {
+// spread does the pieces that are left together with helpers, and waits for them.
+func (p *Pool) spread(start time.Time, left, workers int) {
 	p.wake(workers - 1)
 	woken, own := time.Since(start), 0
 	for p.take(0) {
@@ -124,14 +137,18 @@ func (p *Pool) wake(helpers int) {
 
 // take does a piece, and reports whether there was one.
 func (p *Pool) take(worker int) bool {
-	left := p.unclaimed.Add(-1)
-	if left < 0 {
-		return false
+	for i := range p.size {
+		owner := (worker + i) % p.size
+		if unclaimed := &p.shares[owner].unclaimed; unclaimed.Load() > 0 {
+			if left := int(unclaimed.Add(-1)); left >= 0 {
+				if p.do(worker, (owner+1)*p.each-1-left); p.undone.Add(-1) == 0 {
+					p.done.post()
+				}
+				return true
+			}
+		}
 	}
-	if p.do(worker, p.pieces-1-int(left)); p.undone.Add(-1) == 0 {
-		p.done.post()
-	}
-	return true
+	return false
 }
 
 func (p *Pool) do(worker, piece int) {

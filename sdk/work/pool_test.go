@@ -37,6 +37,22 @@ func TestSplitCoversEachIndexOnce(t *testing.T) {
 	}
 }
 
+func TestEachWorkerBeginsWithItsOwnShare(t *testing.T) {
+	p := NewPool(3)
+	defer p.Close()
+	for range 20 {
+		var arrived sync.WaitGroup
+		arrived.Add(3)
+		p.restUntil = time.Time{}
+		p.Split(3, 1, func(worker, from, _ int) {
+			arrived.Done()
+			if arrived.Wait(); from != worker {
+				t.Errorf("worker %d took piece %d", worker, from)
+			}
+		})
+	}
+}
+
 // Each piece waits for all the others, so this ends only if they run at once.
 func TestPiecesRunAtOnceAndPanicsReachTheCaller(t *testing.T) {
 	p := NewPool(3)
