@@ -141,15 +141,22 @@ func (b *bench) vocalStudy(workers []int) family {
 	return f
 }
 
+// interactions is the cost of some after the first, in which everyone is born.
+func interactions(c command, steps int) cost {
+	all := stepping(c, steps, 1)
+	all.command, all.less = all.set("steps", 1+steps), new(all.set("steps", 1))
+	return all
+}
+
 func vocalSizes() family {
 	f := family{name: "Vocal study by size", unit: "An early interaction"}
 	brief := func(agents, neurons int) command { return vocal(agents, neurons).set("environment.babbles", 5) }
-	f.add(usual, "", stepping(brief(20, 500), 500, 1))
-	f.add("plain Go", usual, stepping(brief(20, 500).plain(), 100, 1))
-	f.add("100 neurons", usual, stepping(brief(20, 100), 2000, 1))
-	f.add("2,000 neurons", usual, stepping(brief(20, 2000), 100, 1))
-	f.add("1 agent", usual, stepping(brief(1, 500), 1000, 1))
-	f.add("200 agents", usual, stepping(brief(200, 500), 1000, 1))
+	f.add(usual, "", interactions(brief(20, 500), 500))
+	f.add("plain Go", usual, interactions(brief(20, 500).plain(), 100))
+	f.add("100 neurons", usual, interactions(brief(20, 100), 2000))
+	f.add("2,000 neurons", usual, interactions(brief(20, 2000), 100))
+	f.add("1 agent", usual, interactions(brief(1, 500), 1000))
+	f.add("200 agents", usual, interactions(brief(200, 500), 1000))
 	return f
 }
 

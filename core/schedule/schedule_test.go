@@ -16,6 +16,9 @@ func TestWavesEqualOneAtATime(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		places := rapid.IntRange(1, 200).Draw(t, "places")
 		r, w := rapid.IntRange(0, 9).Draw(t, "reads"), rapid.IntRange(0, 2).Draw(t, "writes")
+		if rapid.Bool().Draw(t, "as on a grid") {
+			r, w = 4, 1
+		}
 		waves := NewWaves(places)
 		serial, batched := make([]rng.Key, places), make([]rng.Key, places)
 		for range 4 {

@@ -105,3 +105,23 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func TestAdultsOfASteadyState(t *testing.T) {
+	r := NewRoster(2)
+	for range 11 {
+		r.Add(0, Orphan)
+	}
+	r.Settle()
+	for _, dies := range []Slot{0, 10, 4, 5, 11, 0, 9} {
+		child := r.Add(0, Orphan)
+		r.Kill(dies)
+		if slices.Contains(r.Adults(nil, All), child) {
+			t.Errorf("the newborn in slot %d is an adult", child)
+		}
+		r.Settle()
+		want := slices.AppendSeq([]Slot{None}, r.Living(All))
+		if got := r.Adults([]Slot{None}, 0); !slices.Equal(got, want) || len(r.Adults(nil, 1)) > 0 {
+			t.Errorf("the adults are %v, want %v", got, want)
+		}
+	}
+}

@@ -102,6 +102,7 @@ func Check(p sdk.Plugin, c Case) []Finding {
 		same(manner{singly: true}, "Use each member's own random numbers, and nothing of the other rows"))
 	add(len(p.Measures) > 0 || p.Has(sdk.CanScene), "reading measures and scenes changes nothing",
 		same(manner{unwatched: true}, "A measure or a scene must not write to the instance's state"))
+	add(p.Bits, "observations as bits equal those as rows", same(manner{bits: true}, "ObserveBits and ThinkBits must do what Observe and Think do"))
 	add(true, CheckSnapshot, func() error { return s.checkSnapshot(plain) })
 	add(plain.placed, "its footprints name all that agents read and write", s.checkFootprints)
 	add(p.Has(sdk.CanEncode), "a genome comes back as it went out", func() error { return s.inspect((*world).checkGenome) })

@@ -46,7 +46,11 @@ func (s *subject) writeScript() error {
 func (w *world) prompt(stage int) (members []agent.Slot, observations sdk.Rows) {
 	ports, adults := w.stages[stage].Observations, w.roster.Adults(nil, w.Group)
 	if w.script == nil {
-		return adults, w.noise(stage, adults, ports)
+		noise := w.noise(stage, adults, ports)
+		if w.Bits && w.step%2 == 0 {
+			roundToBits(noise)
+		}
+		return adults, noise
 	}
 	observations.Width = ports.Width()
 	for _, l := range w.script[cue{w.step, stage}] {

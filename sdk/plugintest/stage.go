@@ -113,7 +113,7 @@ func (w *world) observeAndAct(stage int, members []agent.Slot) error {
 		if out.Width == 0 {
 			return nil
 		}
-		return w.in.Observer.Observe(w.batch("observe", stage, members[from:to]), out)
+		return w.observe(w.batch("observe", stage, members[from:to]), out)
 	})
 	if err != nil {
 		return err
@@ -142,7 +142,7 @@ func (w *world) think(stage int) error {
 	}
 	members, observations := w.prompt(stage)
 	_, err := w.collect(stage, members, w.stages[stage].Actions, "actions", func(from, to int, out sdk.Rows) error {
-		return w.in.Brain.Think(w.batch("think", stage, members[from:to]), part(observations, from, to), out)
+		return w.respond(w.batch("think", stage, members[from:to]), part(observations, from, to), out)
 	})
 	return err
 }

@@ -21,6 +21,7 @@ type manner struct {
 	workers      int
 	singly       bool  // batches have one member wherever the host could make it so
 	unwatched    bool  // measures and scenes are read at the last step only
+	bits         bool  // observations pass as words wherever they can
 	restoreEvery int64 // steps between moves to a new instance
 	order        order
 	record       script // gets what an environment shows, if it is not nil

@@ -8,6 +8,7 @@ package space
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/biotope/biotope/sdk/rng"
 )
@@ -65,8 +66,11 @@ const (
 type Grid struct {
 	width, height int
 	torus         bool
-	rims          []uint8                      // by cell
-	steps         [rimKinds][2 * Headings]Cell // by heading plus one, and around again
+	// The low word of n·inverse is about inverse times n mod width (Lemire, Kaser and Kurz 2019).
+	inverse uint64
+	inner   uint32                       // the cells between the first row and the last, or 0 if all of them are on a rim
+	rims    []uint8                      // by cell
+	steps   [rimKinds][2 * Headings]Cell // by heading plus one, and around again
 }
 
 // NewGrid returns a grid, or an error if it would have no cell or more than MaxCells.
@@ -78,6 +82,9 @@ func NewGrid(width, height int, edges Edges) (*Grid, error) {
 		return nil, err
 	}
 	g := &Grid{width: width, height: height, torus: edges == Torus, rims: make([]uint8, width*height)}
+	if min(width, height) > 2 {
+		g.inverse, g.inner = math.MaxUint64/uint64(width)+1, uint32(width*(height-2))
+	}
 	for x := range width {
 		g.rims[x] |= rimBottom
 		g.rims[(height-1)*width+x] |= rimTop
@@ -144,8 +151,9 @@ func (g *Grid) Step(c Cell, h Heading) Cell { return c + g.steps[g.rims[c]%rimKi
 // Ahead returns the cells that Step gives for h+1, h and h-1.
 func (g *Grid) Ahead(c Cell, h Heading) (left, ahead, right Cell) {
 	steps := (*[3]Cell)(g.steps[0][h%Headings:])
-	if rim := g.rims[c]; rim != 0 { // a branch, as most cells need not wait to learn that they are on none
-		steps = (*[3]Cell)(g.steps[rim%rimKinds][h%Headings:])
+	// Most cells are on no rim, and arithmetic tells that sooner than a table that may be out of the cache.
+	if uint64(c+1)*g.inverse < 2*g.inverse || uint32(int(c)-g.width) >= g.inner {
+		steps = (*[3]Cell)(g.steps[g.rims[c]%rimKinds][h%Headings:])
 	}
 	return c + steps[2], c + steps[1], c + steps[0]
 }

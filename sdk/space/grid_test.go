@@ -296,3 +296,18 @@ func TestDiffusionConservesAndStaysPositive(t *testing.T) {
 		}
 	})
 }
+
+func TestAheadIsThreeSteps(t *testing.T) {
+	for _, size := range [][2]int{{1, 1}, {2, 5}, {5, 2}, {3, 3}, {4, 7}, {64, 5}, {100, 100}, {4099, 3}} {
+		for _, edges := range []space.Edges{space.Walls, space.Torus} {
+			g := must(space.NewGrid(size[0], size[1], edges))
+			for c := range space.Cell(g.Cells()) {
+				for h := range space.Heading(space.Headings + 1) {
+					if left, ahead, right := g.Ahead(c, h); left != g.Step(c, h+1) || ahead != g.Step(c, h) || right != g.Step(c, h-1) {
+						t.Fatalf("%v with %s: from %d on heading %d, got %d, %d and %d", size, edges, c, h, left, ahead, right)
+					}
+				}
+			}
+		}
+	}
+}

@@ -22,19 +22,24 @@ func exp2(t float32) float32 {
 		math.Float32frombits(math.Float32bits(rounded)<<23))
 }
 
-// logistic returns 1/(1 + 2^t) for t = −x·log₂e. With f = t − round(t), 2^f is the ratio (p + q)/(p − q)
-// of p = f² + padeEven and q = padeOdd·f, to within 5e-7. So one division serves both.
-func logistic(x float32) float32 {
+// logisticPower returns t such that e^−x = 2^t, within the limits.
+func logisticPower(x float32) float32 {
 	t := float32(x * -math.Log2E)
 	if t > logisticLimit {
-		t = logisticLimit
-	} else if t < -logisticLimit {
-		t = -logisticLimit
+		return logisticLimit
 	}
-	rounded := t + rounder
-	f := t - (rounded - rounder)
+	if t < -logisticLimit {
+		return -logisticLimit
+	}
+	return t
+}
+
+// logistic returns 1/(1 + 2^t). With f = t − round(t), 2^f is the ratio (p + q)/(p − q) of
+// p = f² + padeEven and q = padeOdd·f, to within 5e-7. So one division serves both.
+func logistic(t float32) float32 {
+	f := t - (t + rounder - rounder)
 	p, q := float32(f*f)+padeEven, float32(f*padeOdd)
-	return (p - q) / (p - q + float32((p+q)*math.Float32frombits(math.Float32bits(rounded)<<23)))
+	return (p - q) / (p - q + float32((p+q)*math.Float32frombits(math.Float32bits(t+rounder)<<23)))
 }
 
 // Logistic sets dst[i] = 1/(1 + e^−x[i]), to within 2e-7. The least result is 2^−60, and NaN gives
@@ -47,7 +52,7 @@ func Logistic(dst, x []float32) {
 	}
 	dst = dst[n:]
 	for i, v := range x[n:][:len(dst)] {
-		dst[i] = logistic(v)
+		dst[i] = logistic(logisticPower(v))
 	}
 }
 

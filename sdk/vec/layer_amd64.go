@@ -6,7 +6,7 @@ package vec
 func driveLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte)
 
 //go:noescape
-func readLayers(jobs *byte, count int, units int, inputs int, groups int, y *float32)
+func readLayers(jobs *byte, count int, units int, inputs int, rows int, groups int, y *float32, foresee bool)
 
 //go:noescape
 func stepLayers(jobs *byte, count int, units int, inputs int, rows int, x *float32, on *byte, groups int, y *float32, keep float32, gain float32, foresee bool)

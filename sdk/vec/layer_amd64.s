@@ -4058,9 +4058,9 @@ DATA signs<>+48(SB)/8, $0xbf8000003f800000
 DATA signs<>+56(SB)/8, $0xbf8000003f800000
 GLOBL signs<>(SB), RODATA|NOPTR, $64
 
-// func readLayers(jobs *byte, count int, units int, inputs int, groups int, y *float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·readLayers(SB), NOSPLIT, $0-48
+// func readLayers(jobs *byte, count int, units int, inputs int, rows int, groups int, y *float32, foresee bool)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·readLayers(SB), NOSPLIT, $0-57
 	CMPB   ·level+0(SB), $0x02
 	JEQ    avx512
 	MOVQ   units+16(FP), AX
@@ -4075,20 +4075,20 @@ TEXT ·readLayers(SB), NOSPLIT, $0-48
 job3:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x06, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
 	JEQ   done5
 
 repeat4:
-	VMOVUPS      (CX), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       64(BX), Y0, Y2
-	VMULPS       128(BX), Y0, Y3
-	VMULPS       192(BX), Y0, Y0
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
 	VSHUFPS      $0x88, Y2, Y1, Y4
 	VSHUFPS      $0xdd, Y2, Y1, Y1
 	VADDPS       Y4, Y1, Y1
@@ -4098,17 +4098,88 @@ repeat4:
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0xdd, Y0, Y1, Y0
 	VADDPS       Y2, Y0, Y0
-	MOVQ         y+40(FP), SI
+	MOVQ         y+48(FP), R8
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X0, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
-	MOVQ         SI, y+40(FP)
-	LEAQ         256(BX), BX
-	DECQ         DX
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+48(FP)
+	LEAQ         256(SI), SI
+	DECQ         DI
 	JNE          repeat4
 
 done5:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip6
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	CMPQ   CX, $0x04
+	JLT    done8
+
+units7:
+	VBROADCASTF128 (DI), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (SI), Y1, Y1
+	VMULPS         64(SI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(SI), Y3, Y1
+	VMULPS         192(SI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units7
+
+done8:
+	CMPQ CX, $0x02
+	JLT  done10
+
+units9:
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
+	VMULPS       (SI), Y1, Y1
+	VMULPS       64(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units9
+
+done10:
+	CMPQ         CX, $0x01
+	JLT          done12
+	VBROADCASTSS (DI), Y1
+	VMULPS       (SI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done12:
+	VMOVUPS Y0, 64(BX)
+
+skip6:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
 	JNE  job3
@@ -4116,35 +4187,35 @@ done5:
 
 more2:
 	CMPQ   AX, $0x10
-	JGT    more6
+	JGT    more13
 	MOVQ   jobs+0(FP), AX
 	MOVQ   count+8(FP), CX
 	IMUL3Q $0x20, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, count+8(FP)
 
-job7:
+job14:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x06, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done9
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x06, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done16
 
-repeat8:
-	VMOVUPS      (CX), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       64(BX), Y0, Y2
-	VMULPS       128(BX), Y0, Y3
-	VMULPS       192(BX), Y0, Y0
-	VMOVUPS      32(CX), Y4
-	VMULPS       32(BX), Y4, Y5
-	VMULPS       96(BX), Y4, Y6
-	VMULPS       160(BX), Y4, Y7
-	VMULPS       224(BX), Y4, Y4
+repeat15:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       64(SI), Y0, Y2
+	VMULPS       128(SI), Y0, Y3
+	VMULPS       192(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       96(SI), Y4, Y6
+	VMULPS       160(SI), Y4, Y7
+	VMULPS       224(SI), Y4, Y4
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -4158,61 +4229,148 @@ repeat8:
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0xdd, Y0, Y1, Y0
 	VADDPS       Y2, Y0, Y0
-	MOVQ         y+40(FP), SI
+	MOVQ         y+48(FP), R8
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X0, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
-	MOVQ         SI, y+40(FP)
-	LEAQ         256(BX), BX
-	DECQ         DX
-	JNE          repeat8
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+48(FP)
+	LEAQ         256(SI), SI
+	DECQ         DI
+	JNE          repeat15
 
-done9:
+done16:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip17
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done19
+
+units18:
+	VBROADCASTF128 (DI), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (SI), Y2, Y6
+	VMULPS         64(SI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(SI), Y4, Y6
+	VMULPS         192(SI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(SI), Y2, Y2
+	VMULPS         96(SI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(SI), Y4, Y2
+	VMULPS         224(SI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	ADDQ           $0x00000100, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units18
+
+done19:
+	CMPQ CX, $0x02
+	JLT  done21
+
+units20:
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VMULPS       (SI), Y2, Y4
+	VMULPS       64(SI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VMULPS       96(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units20
+
+done21:
+	CMPQ         CX, $0x01
+	JLT          done23
+	VBROADCASTSS (DI), Y2
+	VMULPS       (SI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(SI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done23:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+
+skip17:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
-	JNE  job7
+	JNE  job14
 	JMP  done1
 
-more6:
+more13:
 	CMPQ   AX, $0x18
-	JGT    more10
+	JGT    more24
 	MOVQ   jobs+0(FP), AX
 	MOVQ   count+8(FP), CX
 	IMUL3Q $0x20, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, count+8(FP)
 
-job11:
+job25:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x07, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done13
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done27
 
-repeat12:
-	VMOVUPS      (CX), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       128(BX), Y0, Y2
-	VMULPS       256(BX), Y0, Y3
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      32(CX), Y4
-	VMULPS       32(BX), Y4, Y5
-	VMULPS       160(BX), Y4, Y6
-	VMULPS       288(BX), Y4, Y7
-	VMULPS       416(BX), Y4, Y4
-	VMOVUPS      64(CX), Y8
-	VMULPS       64(BX), Y8, Y9
+repeat26:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
 	VADDPS       Y9, Y1, Y1
-	VMULPS       192(BX), Y8, Y9
+	VMULPS       192(SI), Y8, Y9
 	VADDPS       Y9, Y2, Y2
-	VMULPS       320(BX), Y8, Y9
+	VMULPS       320(SI), Y8, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       448(BX), Y8, Y8
+	VMULPS       448(SI), Y8, Y8
 	VADDPS       Y8, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -4227,70 +4385,180 @@ repeat12:
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0xdd, Y0, Y1, Y0
 	VADDPS       Y2, Y0, Y0
-	MOVQ         y+40(FP), SI
+	MOVQ         y+48(FP), R8
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X0, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
-	MOVQ         SI, y+40(FP)
-	LEAQ         512(BX), BX
-	DECQ         DX
-	JNE          repeat12
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+48(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat26
 
-done13:
+done27:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip28
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done30
+
+units29:
+	VBROADCASTF128 (DI), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (SI), Y3, Y7
+	VMULPS         128(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(SI), Y5, Y7
+	VMULPS         384(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(SI), Y3, Y7
+	VMULPS         160(SI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(SI), Y5, Y7
+	VMULPS         416(SI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(SI), Y3, Y3
+	VMULPS         192(SI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(SI), Y5, Y3
+	VMULPS         448(SI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units29
+
+done30:
+	CMPQ CX, $0x02
+	JLT  done32
+
+units31:
+	VBROADCASTSS (DI), Y3
+	VBROADCASTSS 4(DI), Y4
+	VMULPS       (SI), Y3, Y5
+	VMULPS       128(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y3, Y5
+	VMULPS       160(SI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VMULPS       192(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units31
+
+done32:
+	CMPQ         CX, $0x01
+	JLT          done34
+	VBROADCASTSS (DI), Y3
+	VMULPS       (SI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(SI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(SI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done34:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+
+skip28:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
-	JNE  job11
+	JNE  job25
 	JMP  done1
 
-more10:
+more24:
 	CMPQ   AX, $0x20
-	JGT    more14
+	JGT    more35
 	MOVQ   jobs+0(FP), AX
 	MOVQ   count+8(FP), CX
 	IMUL3Q $0x20, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, count+8(FP)
 
-job15:
+job36:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x07, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done17
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done38
 
-repeat16:
-	VMOVUPS      (CX), Y0
-	VMULPS       (BX), Y0, Y1
-	VMULPS       128(BX), Y0, Y2
-	VMULPS       256(BX), Y0, Y3
-	VMULPS       384(BX), Y0, Y0
-	VMOVUPS      32(CX), Y4
-	VMULPS       32(BX), Y4, Y5
-	VMULPS       160(BX), Y4, Y6
-	VMULPS       288(BX), Y4, Y7
-	VMULPS       416(BX), Y4, Y4
-	VMOVUPS      64(CX), Y8
-	VMULPS       64(BX), Y8, Y9
+repeat37:
+	VMOVUPS      (BX), Y0
+	VMULPS       (SI), Y0, Y1
+	VMULPS       128(SI), Y0, Y2
+	VMULPS       256(SI), Y0, Y3
+	VMULPS       384(SI), Y0, Y0
+	VMOVUPS      32(BX), Y4
+	VMULPS       32(SI), Y4, Y5
+	VMULPS       160(SI), Y4, Y6
+	VMULPS       288(SI), Y4, Y7
+	VMULPS       416(SI), Y4, Y4
+	VMOVUPS      64(BX), Y8
+	VMULPS       64(SI), Y8, Y9
 	VADDPS       Y9, Y1, Y1
-	VMULPS       192(BX), Y8, Y9
+	VMULPS       192(SI), Y8, Y9
 	VADDPS       Y9, Y2, Y2
-	VMULPS       320(BX), Y8, Y9
+	VMULPS       320(SI), Y8, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       448(BX), Y8, Y8
+	VMULPS       448(SI), Y8, Y8
 	VADDPS       Y8, Y0, Y0
-	VMOVUPS      96(CX), Y8
-	VMULPS       96(BX), Y8, Y9
+	VMOVUPS      96(BX), Y8
+	VMULPS       96(SI), Y8, Y9
 	VADDPS       Y9, Y5, Y5
-	VMULPS       224(BX), Y8, Y9
+	VMULPS       224(SI), Y8, Y9
 	VADDPS       Y9, Y6, Y6
-	VMULPS       352(BX), Y8, Y9
+	VMULPS       352(SI), Y8, Y9
 	VADDPS       Y9, Y7, Y7
-	VMULPS       480(BX), Y8, Y8
+	VMULPS       480(SI), Y8, Y8
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -4305,88 +4573,214 @@ repeat16:
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0xdd, Y0, Y1, Y0
 	VADDPS       Y2, Y0, Y0
-	MOVQ         y+40(FP), SI
+	MOVQ         y+48(FP), R8
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X0, X1, X1
-	VMOVUPS      X1, (SI)
-	ADDQ         $0x10, SI
-	MOVQ         SI, y+40(FP)
-	LEAQ         512(BX), BX
-	DECQ         DX
-	JNE          repeat16
+	VMOVUPS      X1, (R8)
+	ADDQ         $0x10, R8
+	MOVQ         R8, y+48(FP)
+	LEAQ         512(SI), SI
+	DECQ         DI
+	JNE          repeat37
 
-done17:
+done38:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip39
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done41
+
+units40:
+	VBROADCASTF128 (DI), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (SI), Y4, Y8
+	VMULPS         128(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(SI), Y6, Y8
+	VMULPS         384(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(SI), Y4, Y8
+	VMULPS         160(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(SI), Y6, Y8
+	VMULPS         416(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(SI), Y4, Y8
+	VMULPS         192(SI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(SI), Y6, Y8
+	VMULPS         448(SI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(SI), Y4, Y4
+	VMULPS         224(SI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(SI), Y6, Y4
+	VMULPS         480(SI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (SI)(R8*1)
+	PREFETCHT0     64(SI)(R8*1)
+	PREFETCHT0     128(SI)(R8*1)
+	PREFETCHT0     192(SI)(R8*1)
+	PREFETCHT0     256(SI)(R8*1)
+	PREFETCHT0     320(SI)(R8*1)
+	PREFETCHT0     384(SI)(R8*1)
+	PREFETCHT0     448(SI)(R8*1)
+	ADDQ           $0x00000200, SI
+	ADDQ           $0x10, DI
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units40
+
+done41:
+	CMPQ CX, $0x02
+	JLT  done43
+
+units42:
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VMULPS       (SI), Y4, Y6
+	VMULPS       128(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(SI), Y4, Y6
+	VMULPS       160(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(SI), Y4, Y6
+	VMULPS       192(SI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VMULPS       224(SI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units42
+
+done43:
+	CMPQ         CX, $0x01
+	JLT          done45
+	VBROADCASTSS (DI), Y4
+	VMULPS       (SI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(SI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(SI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(SI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done45:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+
+skip39:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
-	JNE  job15
+	JNE  job36
 	JMP  done1
 
-more14:
+more35:
 	MOVQ   jobs+0(FP), AX
 	MOVQ   count+8(FP), CX
 	IMUL3Q $0x20, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, count+8(FP)
 
-job18:
+job46:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
 	MOVQ  8(CX), BX
-	MOVL  24(CX), CX
-	ADDQ  $0x0f, CX
-	ANDQ  $-16, CX
-	SHLQ  $0x02, CX
-	MOVQ  inputs+24(FP), SI
-	IMULQ CX, SI
-	ADDQ  DX, SI
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done20
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+40(FP), R8
+	TESTQ R8, R8
+	JEQ   done48
 
-repeat19:
-	IMUL3Q  $0x01, CX, DI
-	ADDQ    SI, DI
-	IMUL3Q  $0x02, CX, R8
-	ADDQ    SI, R8
-	IMUL3Q  $0x03, CX, R9
-	ADDQ    SI, R9
+repeat47:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
 	VMOVUPS (BX), Y0
-	VMULPS  (SI), Y0, Y1
-	VMULPS  (DI), Y0, Y2
-	VMULPS  (R8), Y0, Y3
-	VMULPS  (R9), Y0, Y0
+	VMULPS  (DI), Y0, Y1
+	VMULPS  (R9), Y0, Y2
+	VMULPS  (R10), Y0, Y3
+	VMULPS  (R11), Y0, Y0
 	VMOVUPS 32(BX), Y4
-	VMULPS  32(SI), Y4, Y5
-	VMULPS  32(DI), Y4, Y6
-	VMULPS  32(R8), Y4, Y7
-	VMULPS  32(R9), Y4, Y4
-	XORQ    R10, R10
-	JMP     test22
+	VMULPS  32(DI), Y4, Y5
+	VMULPS  32(R9), Y4, Y6
+	VMULPS  32(R10), Y4, Y7
+	VMULPS  32(R11), Y4, Y4
+	XORQ    R12, R12
+	JMP     test50
 
-block21:
-	VMOVUPS (BX)(R10*1), Y8
-	VMULPS  (SI)(R10*1), Y8, Y9
+block49:
+	VMOVUPS (BX)(R12*1), Y8
+	VMULPS  (DI)(R12*1), Y8, Y9
 	VADDPS  Y9, Y1, Y1
-	VMULPS  (DI)(R10*1), Y8, Y9
+	VMULPS  (R9)(R12*1), Y8, Y9
 	VADDPS  Y9, Y2, Y2
-	VMULPS  (R8)(R10*1), Y8, Y9
+	VMULPS  (R10)(R12*1), Y8, Y9
 	VADDPS  Y9, Y3, Y3
-	VMULPS  (R9)(R10*1), Y8, Y8
+	VMULPS  (R11)(R12*1), Y8, Y8
 	VADDPS  Y8, Y0, Y0
-	VMOVUPS 32(BX)(R10*1), Y8
-	VMULPS  32(SI)(R10*1), Y8, Y9
+	VMOVUPS 32(BX)(R12*1), Y8
+	VMULPS  32(DI)(R12*1), Y8, Y9
 	VADDPS  Y9, Y5, Y5
-	VMULPS  32(DI)(R10*1), Y8, Y9
+	VMULPS  32(R9)(R12*1), Y8, Y9
 	VADDPS  Y9, Y6, Y6
-	VMULPS  32(R8)(R10*1), Y8, Y9
+	VMULPS  32(R10)(R12*1), Y8, Y9
 	VADDPS  Y9, Y7, Y7
-	VMULPS  32(R9)(R10*1), Y8, Y8
+	VMULPS  32(R11)(R12*1), Y8, Y8
 	VADDPS  Y8, Y4, Y4
 
-test22:
-	ADDQ         $0x40, R10
-	CMPQ         R10, CX
-	JLT          block21
+test50:
+	ADDQ         $0x40, R12
+	CMPQ         R12, SI
+	JLT          block49
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y7, Y3, Y3
@@ -4400,22 +4794,525 @@ test22:
 	VSHUFPS      $0x88, Y0, Y1, Y2
 	VSHUFPS      $0xdd, Y0, Y1, Y0
 	VADDPS       Y2, Y0, Y0
-	MOVQ         y+40(FP), DI
+	MOVQ         y+48(FP), R9
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X0, X1, X1
-	VMOVUPS      X1, (DI)
-	ADDQ         $0x10, DI
-	MOVQ         DI, y+40(FP)
-	IMUL3Q       $0x04, CX, DI
-	ADDQ         SI, DI
-	LEAQ         (DI), SI
-	DECQ         DX
-	JNE          repeat19
+	VMOVUPS      X1, (R9)
+	ADDQ         $0x10, R9
+	MOVQ         R9, y+48(FP)
+	IMUL3Q       $0x04, SI, R9
+	ADDQ         DI, R9
+	LEAQ         (R9), DI
+	DECQ         R8
+	JNE          repeat47
 
-done20:
+done48:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip51
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R9
+	MOVQ   (R9), R9
+	SUBQ   DX, R9
+	CMPQ   CX, $0x08
+	JGT    more53
+	VXORPS Y0, Y0, Y0
+	CMPQ   CX, $0x04
+	JLT    done55
+
+units54:
+	VBROADCASTF128 (R8), Y4
+	VPERMILPS      $0x00, Y4, Y1
+	VPERMILPS      $0x55, Y4, Y2
+	VPERMILPS      $0xaa, Y4, Y3
+	VPERMILPS      $0xff, Y4, Y4
+	VMULPS         (DI), Y1, Y1
+	VMULPS         64(DI), Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VMULPS         128(DI), Y3, Y1
+	VMULPS         192(DI), Y4, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units54
+
+done55:
+	CMPQ CX, $0x02
+	JLT  done57
+
+units56:
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VMULPS       (DI), Y1, Y1
+	VMULPS       64(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units56
+
+done57:
+	CMPQ         CX, $0x01
+	JLT          done59
+	VBROADCASTSS (R8), Y1
+	VMULPS       (DI), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done59:
+	VMOVUPS Y0, 64(BX)
+	JMP     done52
+
+more53:
+	CMPQ   CX, $0x10
+	JGT    more60
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	CMPQ   CX, $0x04
+	JLT    done62
+
+units61:
+	VBROADCASTF128 (R8), Y5
+	VPERMILPS      $0x00, Y5, Y2
+	VPERMILPS      $0x55, Y5, Y3
+	VPERMILPS      $0xaa, Y5, Y4
+	VPERMILPS      $0xff, Y5, Y5
+	VMULPS         (DI), Y2, Y6
+	VMULPS         64(DI), Y3, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         128(DI), Y4, Y6
+	VMULPS         192(DI), Y5, Y7
+	VADDPS         Y7, Y6, Y6
+	VADDPS         Y6, Y0, Y0
+	VMULPS         32(DI), Y2, Y2
+	VMULPS         96(DI), Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VMULPS         160(DI), Y4, Y2
+	VMULPS         224(DI), Y5, Y3
+	VADDPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	ADDQ           $0x00000100, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units61
+
+done62:
+	CMPQ CX, $0x02
+	JLT  done64
+
+units63:
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VMULPS       (DI), Y2, Y4
+	VMULPS       64(DI), Y3, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VMULPS       96(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units63
+
+done64:
+	CMPQ         CX, $0x01
+	JLT          done66
+	VBROADCASTSS (R8), Y2
+	VMULPS       (DI), Y2, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       32(DI), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done66:
+	VMOVUPS Y0, 64(BX)
+	VMOVUPS Y1, 96(BX)
+	JMP     done52
+
+more60:
+	CMPQ   CX, $0x18
+	JGT    more67
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	CMPQ   CX, $0x04
+	JLT    done69
+
+units68:
+	VBROADCASTF128 (R8), Y6
+	VPERMILPS      $0x00, Y6, Y3
+	VPERMILPS      $0x55, Y6, Y4
+	VPERMILPS      $0xaa, Y6, Y5
+	VPERMILPS      $0xff, Y6, Y6
+	VMULPS         (DI), Y3, Y7
+	VMULPS         128(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         256(DI), Y5, Y7
+	VMULPS         384(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y0, Y0
+	VMULPS         32(DI), Y3, Y7
+	VMULPS         160(DI), Y4, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         288(DI), Y5, Y7
+	VMULPS         416(DI), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y7, Y1, Y1
+	VMULPS         64(DI), Y3, Y3
+	VMULPS         192(DI), Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	VMULPS         320(DI), Y5, Y3
+	VMULPS         448(DI), Y6, Y4
+	VADDPS         Y4, Y3, Y3
+	VADDPS         Y3, Y2, Y2
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	PREFETCHT0     256(DI)(R9*1)
+	PREFETCHT0     320(DI)(R9*1)
+	PREFETCHT0     384(DI)(R9*1)
+	PREFETCHT0     448(DI)(R9*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units68
+
+done69:
+	CMPQ CX, $0x02
+	JLT  done71
+
+units70:
+	VBROADCASTSS (R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VMULPS       (DI), Y3, Y5
+	VMULPS       128(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y3, Y5
+	VMULPS       160(DI), Y4, Y6
+	VADDPS       Y6, Y5, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VMULPS       192(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units70
+
+done71:
+	CMPQ         CX, $0x01
+	JLT          done73
+	VBROADCASTSS (R8), Y3
+	VMULPS       (DI), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       32(DI), Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VMULPS       64(DI), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done73:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	JMP     done52
+
+more67:
+	CMPQ   CX, $0x20
+	JGT    more74
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	CMPQ   CX, $0x04
+	JLT    done76
+
+units75:
+	VBROADCASTF128 (R8), Y7
+	VPERMILPS      $0x00, Y7, Y4
+	VPERMILPS      $0x55, Y7, Y5
+	VPERMILPS      $0xaa, Y7, Y6
+	VPERMILPS      $0xff, Y7, Y7
+	VMULPS         (DI), Y4, Y8
+	VMULPS         128(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         256(DI), Y6, Y8
+	VMULPS         384(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y0, Y0
+	VMULPS         32(DI), Y4, Y8
+	VMULPS         160(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         288(DI), Y6, Y8
+	VMULPS         416(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y1, Y1
+	VMULPS         64(DI), Y4, Y8
+	VMULPS         192(DI), Y5, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         320(DI), Y6, Y8
+	VMULPS         448(DI), Y7, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y8, Y2, Y2
+	VMULPS         96(DI), Y4, Y4
+	VMULPS         224(DI), Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VMULPS         352(DI), Y6, Y4
+	VMULPS         480(DI), Y7, Y5
+	VADDPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	PREFETCHT0     (DI)(R9*1)
+	PREFETCHT0     64(DI)(R9*1)
+	PREFETCHT0     128(DI)(R9*1)
+	PREFETCHT0     192(DI)(R9*1)
+	PREFETCHT0     256(DI)(R9*1)
+	PREFETCHT0     320(DI)(R9*1)
+	PREFETCHT0     384(DI)(R9*1)
+	PREFETCHT0     448(DI)(R9*1)
+	ADDQ           $0x00000200, DI
+	ADDQ           $0x10, R8
+	SUBQ           $0x04, CX
+	CMPQ           CX, $0x04
+	JGE            units75
+
+done76:
+	CMPQ CX, $0x02
+	JLT  done78
+
+units77:
+	VBROADCASTSS (R8), Y4
+	VBROADCASTSS 4(R8), Y5
+	VMULPS       (DI), Y4, Y6
+	VMULPS       128(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       32(DI), Y4, Y6
+	VMULPS       160(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y1, Y1
+	VMULPS       64(DI), Y4, Y6
+	VMULPS       192(DI), Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VMULPS       224(DI), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units77
+
+done78:
+	CMPQ         CX, $0x01
+	JLT          done80
+	VBROADCASTSS (R8), Y4
+	VMULPS       (DI), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(DI), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(DI), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(DI), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done80:
+	VMOVUPS Y0, 128(BX)
+	VMOVUPS Y1, 160(BX)
+	VMOVUPS Y2, 192(BX)
+	VMOVUPS Y3, 224(BX)
+	JMP     done52
+
+more74:
+	VXORPS Y0, Y0, Y0
+	LEAQ   (BX)(SI*1), DX
+	MOVQ   SI, BX
+	SHRQ   $0x02, BX
+	XORQ   R9, R9
+	JMP    test82
+
+loop81:
+	VMOVUPS Y0, (DX)(R9*4)
+	VMOVUPS Y0, 32(DX)(R9*4)
+	ADDQ    $0x10, R9
+
+test82:
+	CMPQ R9, BX
+	JLT  loop81
+	CMPQ CX, $0x04
+	JLT  done84
+
+units83:
+	VBROADCASTF128 (R8), Y3
+	VPERMILPS      $0x00, Y3, Y0
+	VPERMILPS      $0x55, Y3, Y1
+	VPERMILPS      $0xaa, Y3, Y2
+	VPERMILPS      $0xff, Y3, Y3
+	MOVQ           DI, R9
+	ADDQ           SI, DI
+	MOVQ           DI, R10
+	ADDQ           SI, DI
+	MOVQ           DI, R11
+	ADDQ           SI, DI
+	MOVQ           DI, R12
+	ADDQ           SI, DI
+	XORQ           R13, R13
+	JMP            test86
+
+loop85:
+	VMOVUPS (DX)(R13*4), Y4
+	VMULPS  (R9)(R13*4), Y0, Y5
+	VMULPS  (R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  (R11)(R13*4), Y2, Y5
+	VMULPS  (R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (DX)(R13*4)
+	VMOVUPS 32(DX)(R13*4), Y4
+	VMULPS  32(R9)(R13*4), Y0, Y5
+	VMULPS  32(R10)(R13*4), Y1, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMULPS  32(R11)(R13*4), Y2, Y5
+	VMULPS  32(R12)(R13*4), Y3, Y6
+	VADDPS  Y6, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS Y4, 32(DX)(R13*4)
+	ADDQ    $0x10, R13
+
+test86:
+	CMPQ R13, BX
+	JLT  loop85
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units83
+
+done84:
+	CMPQ CX, $0x02
+	JLT  done88
+
+units87:
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test90
+
+loop89:
+	VMOVUPS (DX)(R11*4), Y2
+	VMULPS  (R9)(R11*4), Y0, Y3
+	VMULPS  (R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(R11*4)
+	VMOVUPS 32(DX)(R11*4), Y2
+	VMULPS  32(R9)(R11*4), Y0, Y3
+	VMULPS  32(R10)(R11*4), Y1, Y4
+	VADDPS  Y4, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMOVUPS Y2, 32(DX)(R11*4)
+	ADDQ    $0x10, R11
+
+test90:
+	CMPQ R11, BX
+	JLT  loop89
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units87
+
+done88:
+	CMPQ         CX, $0x01
+	JLT          done92
+	VBROADCASTSS (R8), Y0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         SI, SI
+	JMP          test94
+
+loop93:
+	VMOVUPS (DX)(SI*4), Y1
+	VMULPS  (CX)(SI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (DX)(SI*4)
+	VMOVUPS 32(DX)(SI*4), Y1
+	VMULPS  32(CX)(SI*4), Y0, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, 32(DX)(SI*4)
+	ADDQ    $0x10, SI
+
+test94:
+	CMPQ SI, BX
+	JLT  loop93
+
+done92:
+done52:
+skip51:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
-	JNE  job18
+	JNE  job46
 
 done1:
 	VZEROUPPER
@@ -4424,346 +5321,30 @@ done1:
 avx512:
 	MOVQ   units+16(FP), AX
 	CMPQ   AX, $0x10
-	JGT    more24
+	JGT    more96
 	MOVQ   jobs+0(FP), AX
 	MOVQ   count+8(FP), CX
 	IMUL3Q $0x20, CX, CX
 	ADDQ   AX, CX
 	MOVQ   CX, count+8(FP)
 
-job25:
-	MOVQ  (AX), CX
-	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x06, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done27
-
-repeat26:
-	VMOVUPS       (CX), Z0
-	VMULPS        (BX), Z0, Z1
-	VMULPS        64(BX), Z0, Z2
-	VMULPS        128(BX), Z0, Z3
-	VMULPS        192(BX), Z0, Z0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF32X8 $0x01, Z2, Y1
-	VADDPS        Y1, Y2, Y1
-	VEXTRACTF32X8 $0x01, Z3, Y2
-	VADDPS        Y2, Y3, Y2
-	VEXTRACTF32X8 $0x01, Z0, Y3
-	VADDPS        Y3, Y0, Y3
-	VSHUFPS       $0x88, Y1, Y4, Y0
-	VSHUFPS       $0xdd, Y1, Y4, Y1
-	VADDPS        Y0, Y1, Y1
-	VSHUFPS       $0x88, Y3, Y2, Y0
-	VSHUFPS       $0xdd, Y3, Y2, Y2
-	VADDPS        Y0, Y2, Y2
-	VSHUFPS       $0x88, Y2, Y1, Y0
-	VSHUFPS       $0xdd, Y2, Y1, Y1
-	VADDPS        Y0, Y1, Y1
-	MOVQ          y+40(FP), SI
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X1, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	MOVQ          SI, y+40(FP)
-	LEAQ          256(BX), BX
-	DECQ          DX
-	JNE           repeat26
-
-done27:
-	ADDQ $0x20, AX
-	CMPQ AX, count+8(FP)
-	JNE  job25
-	JMP  done23
-
-more24:
-	CMPQ   AX, $0x20
-	JGT    more28
-	MOVQ   jobs+0(FP), AX
-	MOVQ   count+8(FP), CX
-	IMUL3Q $0x20, CX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, count+8(FP)
-
-job29:
-	MOVQ  (AX), CX
-	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x07, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done31
-
-repeat30:
-	VMOVUPS       (CX), Z0
-	VMULPS        (BX), Z0, Z1
-	VMULPS        128(BX), Z0, Z2
-	VMULPS        256(BX), Z0, Z3
-	VMULPS        384(BX), Z0, Z0
-	VMOVUPS       64(CX), Z4
-	VMULPS        64(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        192(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        320(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        448(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF32X8 $0x01, Z2, Y1
-	VADDPS        Y1, Y2, Y1
-	VEXTRACTF32X8 $0x01, Z3, Y2
-	VADDPS        Y2, Y3, Y2
-	VEXTRACTF32X8 $0x01, Z0, Y3
-	VADDPS        Y3, Y0, Y3
-	VSHUFPS       $0x88, Y1, Y4, Y0
-	VSHUFPS       $0xdd, Y1, Y4, Y1
-	VADDPS        Y0, Y1, Y1
-	VSHUFPS       $0x88, Y3, Y2, Y0
-	VSHUFPS       $0xdd, Y3, Y2, Y2
-	VADDPS        Y0, Y2, Y2
-	VSHUFPS       $0x88, Y2, Y1, Y0
-	VSHUFPS       $0xdd, Y2, Y1, Y1
-	VADDPS        Y0, Y1, Y1
-	MOVQ          y+40(FP), SI
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X1, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	MOVQ          SI, y+40(FP)
-	LEAQ          512(BX), BX
-	DECQ          DX
-	JNE           repeat30
-
-done31:
-	ADDQ $0x20, AX
-	CMPQ AX, count+8(FP)
-	JNE  job29
-	JMP  done23
-
-more28:
-	CMPQ   AX, $0x30
-	JGT    more32
-	MOVQ   jobs+0(FP), AX
-	MOVQ   count+8(FP), CX
-	IMUL3Q $0x20, CX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, count+8(FP)
-
-job33:
-	MOVQ   (AX), CX
-	MOVQ   (CX), DX
-	MOVQ   8(CX), CX
-	MOVQ   inputs+24(FP), BX
-	IMUL3Q $0x000000c0, BX, BX
-	ADDQ   DX, BX
-	MOVQ   groups+32(FP), DX
-	TESTQ  DX, DX
-	JEQ    done35
-
-repeat34:
-	VMOVUPS       (CX), Z0
-	VMULPS        (BX), Z0, Z1
-	VMULPS        192(BX), Z0, Z2
-	VMULPS        384(BX), Z0, Z3
-	VMULPS        576(BX), Z0, Z0
-	VMOVUPS       64(CX), Z4
-	VMULPS        64(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        256(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        448(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        640(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VMOVUPS       128(CX), Z4
-	VMULPS        128(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        320(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        512(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        704(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF32X8 $0x01, Z2, Y1
-	VADDPS        Y1, Y2, Y1
-	VEXTRACTF32X8 $0x01, Z3, Y2
-	VADDPS        Y2, Y3, Y2
-	VEXTRACTF32X8 $0x01, Z0, Y3
-	VADDPS        Y3, Y0, Y3
-	VSHUFPS       $0x88, Y1, Y4, Y0
-	VSHUFPS       $0xdd, Y1, Y4, Y1
-	VADDPS        Y0, Y1, Y1
-	VSHUFPS       $0x88, Y3, Y2, Y0
-	VSHUFPS       $0xdd, Y3, Y2, Y2
-	VADDPS        Y0, Y2, Y2
-	VSHUFPS       $0x88, Y2, Y1, Y0
-	VSHUFPS       $0xdd, Y2, Y1, Y1
-	VADDPS        Y0, Y1, Y1
-	MOVQ          y+40(FP), SI
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X1, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	MOVQ          SI, y+40(FP)
-	LEAQ          768(BX), BX
-	DECQ          DX
-	JNE           repeat34
-
-done35:
-	ADDQ $0x20, AX
-	CMPQ AX, count+8(FP)
-	JNE  job33
-	JMP  done23
-
-more32:
-	CMPQ   AX, $0x40
-	JGT    more36
-	MOVQ   jobs+0(FP), AX
-	MOVQ   count+8(FP), CX
-	IMUL3Q $0x20, CX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, count+8(FP)
-
-job37:
-	MOVQ  (AX), CX
-	MOVQ  (CX), DX
-	MOVQ  8(CX), CX
-	MOVQ  inputs+24(FP), BX
-	SHLQ  $0x08, BX
-	ADDQ  DX, BX
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done39
-
-repeat38:
-	VMOVUPS       (CX), Z0
-	VMULPS        (BX), Z0, Z1
-	VMULPS        256(BX), Z0, Z2
-	VMULPS        512(BX), Z0, Z3
-	VMULPS        768(BX), Z0, Z0
-	VMOVUPS       64(CX), Z4
-	VMULPS        64(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        320(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        576(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        832(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VMOVUPS       128(CX), Z4
-	VMULPS        128(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        384(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        640(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        896(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VMOVUPS       192(CX), Z4
-	VMULPS        192(BX), Z4, Z5
-	VADDPS        Z5, Z1, Z1
-	VMULPS        448(BX), Z4, Z5
-	VADDPS        Z5, Z2, Z2
-	VMULPS        704(BX), Z4, Z5
-	VADDPS        Z5, Z3, Z3
-	VMULPS        960(BX), Z4, Z4
-	VADDPS        Z4, Z0, Z0
-	VEXTRACTF32X8 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y4
-	VEXTRACTF32X8 $0x01, Z2, Y1
-	VADDPS        Y1, Y2, Y1
-	VEXTRACTF32X8 $0x01, Z3, Y2
-	VADDPS        Y2, Y3, Y2
-	VEXTRACTF32X8 $0x01, Z0, Y3
-	VADDPS        Y3, Y0, Y3
-	VSHUFPS       $0x88, Y1, Y4, Y0
-	VSHUFPS       $0xdd, Y1, Y4, Y1
-	VADDPS        Y0, Y1, Y1
-	VSHUFPS       $0x88, Y3, Y2, Y0
-	VSHUFPS       $0xdd, Y3, Y2, Y2
-	VADDPS        Y0, Y2, Y2
-	VSHUFPS       $0x88, Y2, Y1, Y0
-	VSHUFPS       $0xdd, Y2, Y1, Y1
-	VADDPS        Y0, Y1, Y1
-	MOVQ          y+40(FP), SI
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X1, X0, X0
-	VMOVUPS       X0, (SI)
-	ADDQ          $0x10, SI
-	MOVQ          SI, y+40(FP)
-	LEAQ          1024(BX), BX
-	DECQ          DX
-	JNE           repeat38
-
-done39:
-	ADDQ $0x20, AX
-	CMPQ AX, count+8(FP)
-	JNE  job37
-	JMP  done23
-
-more36:
-	MOVQ   jobs+0(FP), AX
-	MOVQ   count+8(FP), CX
-	IMUL3Q $0x20, CX, CX
-	ADDQ   AX, CX
-	MOVQ   CX, count+8(FP)
-
-job40:
+job97:
 	MOVQ  (AX), CX
 	MOVQ  (CX), DX
 	MOVQ  8(CX), BX
-	MOVL  24(CX), CX
-	ADDQ  $0x0f, CX
-	ANDQ  $-16, CX
-	SHLQ  $0x02, CX
 	MOVQ  inputs+24(FP), SI
-	IMULQ CX, SI
+	SHLQ  $0x06, SI
 	ADDQ  DX, SI
-	MOVQ  groups+32(FP), DX
-	TESTQ DX, DX
-	JEQ   done42
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done99
 
-repeat41:
-	IMUL3Q  $0x01, CX, DI
-	ADDQ    SI, DI
-	IMUL3Q  $0x02, CX, R8
-	ADDQ    SI, R8
-	IMUL3Q  $0x03, CX, R9
-	ADDQ    SI, R9
-	VMOVUPS (BX), Z0
-	VMULPS  (SI), Z0, Z1
-	VMULPS  (DI), Z0, Z2
-	VMULPS  (R8), Z0, Z3
-	VMULPS  (R9), Z0, Z0
-	XORQ    R10, R10
-	JMP     test44
-
-block43:
-	VMOVUPS (BX)(R10*1), Z4
-	VMULPS  (SI)(R10*1), Z4, Z5
-	VADDPS  Z5, Z1, Z1
-	VMULPS  (DI)(R10*1), Z4, Z5
-	VADDPS  Z5, Z2, Z2
-	VMULPS  (R8)(R10*1), Z4, Z5
-	VADDPS  Z5, Z3, Z3
-	VMULPS  (R9)(R10*1), Z4, Z4
-	VADDPS  Z4, Z0, Z0
-
-test44:
-	ADDQ          $0x40, R10
-	CMPQ          R10, CX
-	JLT           block43
+repeat98:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        64(SI), Z0, Z2
+	VMULPS        128(SI), Z0, Z3
+	VMULPS        192(SI), Z0, Z0
 	VEXTRACTF32X8 $0x01, Z1, Y4
 	VADDPS        Y4, Y1, Y4
 	VEXTRACTF32X8 $0x01, Z2, Y1
@@ -4781,24 +5362,1263 @@ test44:
 	VSHUFPS       $0x88, Y2, Y1, Y0
 	VSHUFPS       $0xdd, Y2, Y1, Y1
 	VADDPS        Y0, Y1, Y1
-	MOVQ          y+40(FP), DI
+	MOVQ          y+48(FP), R8
 	VEXTRACTF128  $0x01, Y1, X0
 	VADDPS        X1, X0, X0
-	VMOVUPS       X0, (DI)
-	ADDQ          $0x10, DI
-	MOVQ          DI, y+40(FP)
-	IMUL3Q        $0x04, CX, DI
-	ADDQ          SI, DI
-	LEAQ          (DI), SI
-	DECQ          DX
-	JNE           repeat41
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+48(FP)
+	LEAQ          256(SI), SI
+	DECQ          DI
+	JNE           repeat98
 
-done42:
+done99:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip100
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x06, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done102
+
+units101:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 8(DI), Z3
+	VBROADCASTSS 12(DI), Z4
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(SI), Z3, Z1
+	VMULPS       192(SI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units101
+
+done102:
+	CMPQ CX, $0x02
+	JLT  done104
+
+units103:
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VMULPS       (SI), Z1, Z1
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units103
+
+done104:
+	CMPQ         CX, $0x01
+	JLT          done106
+	VBROADCASTSS (DI), Z1
+	VMULPS       (SI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (SI)(R8*1)
+	ADDQ         $0x00000040, SI
+
+done106:
+	VMOVUPS Z0, 64(BX)
+
+skip100:
 	ADDQ $0x20, AX
 	CMPQ AX, count+8(FP)
-	JNE  job40
+	JNE  job97
+	JMP  done95
 
-done23:
+more96:
+	CMPQ   AX, $0x20
+	JGT    more107
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job108:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x07, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done110
+
+repeat109:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        128(SI), Z0, Z2
+	VMULPS        256(SI), Z0, Z3
+	VMULPS        384(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        448(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+48(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+48(FP)
+	LEAQ          512(SI), SI
+	DECQ          DI
+	JNE           repeat109
+
+done110:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip111
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x07, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	CMPQ   CX, $0x04
+	JLT    done113
+
+units112:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 12(DI), Z5
+	VMULPS       (SI), Z2, Z6
+	VMULPS       128(SI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(SI), Z4, Z2
+	VMULPS       448(SI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units112
+
+done113:
+	CMPQ CX, $0x02
+	JLT  done115
+
+units114:
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VMULPS       (SI), Z2, Z4
+	VMULPS       128(SI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VMULPS       192(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units114
+
+done115:
+	CMPQ         CX, $0x01
+	JLT          done117
+	VBROADCASTSS (DI), Z2
+	VMULPS       (SI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(SI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	ADDQ         $0x00000080, SI
+
+done117:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+
+skip111:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job108
+	JMP  done95
+
+more107:
+	CMPQ   AX, $0x30
+	JGT    more118
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job119:
+	MOVQ   (AX), CX
+	MOVQ   (CX), DX
+	MOVQ   8(CX), BX
+	MOVQ   inputs+24(FP), SI
+	IMUL3Q $0x000000c0, SI, SI
+	ADDQ   DX, SI
+	MOVQ   groups+40(FP), DI
+	TESTQ  DI, DI
+	JEQ    done121
+
+repeat120:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        192(SI), Z0, Z2
+	VMULPS        384(SI), Z0, Z3
+	VMULPS        576(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        256(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        640(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        512(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        704(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+48(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+48(FP)
+	LEAQ          768(SI), SI
+	DECQ          DI
+	JNE           repeat120
+
+done121:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip122
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	IMUL3Q $0x000000c0, SI, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done124
+
+units123:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 8(DI), Z5
+	VBROADCASTSS 12(DI), Z6
+	VMULPS       (SI), Z3, Z7
+	VMULPS       192(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(SI), Z5, Z7
+	VMULPS       576(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(SI), Z3, Z7
+	VMULPS       256(SI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(SI), Z5, Z7
+	VMULPS       640(SI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(SI), Z5, Z3
+	VMULPS       704(SI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	ADDQ         $0x00000300, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units123
+
+done124:
+	CMPQ CX, $0x02
+	JLT  done126
+
+units125:
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VMULPS       (SI), Z3, Z5
+	VMULPS       192(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z3, Z5
+	VMULPS       256(SI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VMULPS       320(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	ADDQ         $0x00000180, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units125
+
+done126:
+	CMPQ         CX, $0x01
+	JLT          done128
+	VBROADCASTSS (DI), Z3
+	VMULPS       (SI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(SI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(SI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	ADDQ         $0x000000c0, SI
+
+done128:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+
+skip122:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job119
+	JMP  done95
+
+more118:
+	CMPQ   AX, $0x40
+	JGT    more129
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job130:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVQ  inputs+24(FP), SI
+	SHLQ  $0x08, SI
+	ADDQ  DX, SI
+	MOVQ  groups+40(FP), DI
+	TESTQ DI, DI
+	JEQ   done132
+
+repeat131:
+	VMOVUPS       (BX), Z0
+	VMULPS        (SI), Z0, Z1
+	VMULPS        256(SI), Z0, Z2
+	VMULPS        512(SI), Z0, Z3
+	VMULPS        768(SI), Z0, Z0
+	VMOVUPS       64(BX), Z4
+	VMULPS        64(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        320(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        576(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        832(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       128(BX), Z4
+	VMULPS        128(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        384(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        640(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        896(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VMOVUPS       192(BX), Z4
+	VMULPS        192(SI), Z4, Z5
+	VADDPS        Z5, Z1, Z1
+	VMULPS        448(SI), Z4, Z5
+	VADDPS        Z5, Z2, Z2
+	VMULPS        704(SI), Z4, Z5
+	VADDPS        Z5, Z3, Z3
+	VMULPS        960(SI), Z4, Z4
+	VADDPS        Z4, Z0, Z0
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+48(FP), R8
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R8)
+	ADDQ          $0x10, R8
+	MOVQ          R8, y+48(FP)
+	LEAQ          1024(SI), SI
+	DECQ          DI
+	JNE           repeat131
+
+done132:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip133
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), SI
+	SHLQ   $0x08, SI
+	ADDQ   DX, SI
+	MOVQ   BX, DI
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R8
+	MOVQ   (R8), R8
+	SUBQ   DX, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done135
+
+units134:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 12(DI), Z7
+	VMULPS       (SI), Z4, Z8
+	VMULPS       256(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(SI), Z6, Z8
+	VMULPS       768(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(SI), Z4, Z8
+	VMULPS       320(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(SI), Z6, Z8
+	VMULPS       832(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(SI), Z4, Z8
+	VMULPS       384(SI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(SI), Z6, Z8
+	VMULPS       896(SI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(SI), Z6, Z4
+	VMULPS       960(SI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	PREFETCHT0   512(SI)(R8*1)
+	PREFETCHT0   576(SI)(R8*1)
+	PREFETCHT0   640(SI)(R8*1)
+	PREFETCHT0   704(SI)(R8*1)
+	PREFETCHT0   768(SI)(R8*1)
+	PREFETCHT0   832(SI)(R8*1)
+	PREFETCHT0   896(SI)(R8*1)
+	PREFETCHT0   960(SI)(R8*1)
+	ADDQ         $0x00000400, SI
+	ADDQ         $0x10, DI
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units134
+
+done135:
+	CMPQ CX, $0x02
+	JLT  done137
+
+units136:
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VMULPS       (SI), Z4, Z6
+	VMULPS       256(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(SI), Z4, Z6
+	VMULPS       320(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(SI), Z4, Z6
+	VMULPS       384(SI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VMULPS       448(SI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	PREFETCHT0   256(SI)(R8*1)
+	PREFETCHT0   320(SI)(R8*1)
+	PREFETCHT0   384(SI)(R8*1)
+	PREFETCHT0   448(SI)(R8*1)
+	ADDQ         $0x00000200, SI
+	ADDQ         $0x08, DI
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units136
+
+done137:
+	CMPQ         CX, $0x01
+	JLT          done139
+	VBROADCASTSS (DI), Z4
+	VMULPS       (SI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(SI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(SI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(SI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (SI)(R8*1)
+	PREFETCHT0   64(SI)(R8*1)
+	PREFETCHT0   128(SI)(R8*1)
+	PREFETCHT0   192(SI)(R8*1)
+	ADDQ         $0x00000100, SI
+
+done139:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+
+skip133:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job130
+	JMP  done95
+
+more129:
+	MOVQ   jobs+0(FP), AX
+	MOVQ   count+8(FP), CX
+	IMUL3Q $0x20, CX, CX
+	ADDQ   AX, CX
+	MOVQ   CX, count+8(FP)
+
+job140:
+	MOVQ  (AX), CX
+	MOVQ  (CX), DX
+	MOVQ  8(CX), BX
+	MOVL  24(CX), SI
+	ADDQ  $0x0f, SI
+	ANDQ  $-16, SI
+	SHLQ  $0x02, SI
+	MOVQ  inputs+24(FP), DI
+	IMULQ SI, DI
+	ADDQ  DX, DI
+	MOVQ  groups+40(FP), R8
+	TESTQ R8, R8
+	JEQ   done142
+
+repeat141:
+	IMUL3Q  $0x01, SI, R9
+	ADDQ    DI, R9
+	IMUL3Q  $0x02, SI, R10
+	ADDQ    DI, R10
+	IMUL3Q  $0x03, SI, R11
+	ADDQ    DI, R11
+	VMOVUPS (BX), Z0
+	VMULPS  (DI), Z0, Z1
+	VMULPS  (R9), Z0, Z2
+	VMULPS  (R10), Z0, Z3
+	VMULPS  (R11), Z0, Z0
+	XORQ    R12, R12
+	JMP     test144
+
+block143:
+	VMOVUPS (BX)(R12*1), Z4
+	VMULPS  (DI)(R12*1), Z4, Z5
+	VADDPS  Z5, Z1, Z1
+	VMULPS  (R9)(R12*1), Z4, Z5
+	VADDPS  Z5, Z2, Z2
+	VMULPS  (R10)(R12*1), Z4, Z5
+	VADDPS  Z5, Z3, Z3
+	VMULPS  (R11)(R12*1), Z4, Z4
+	VADDPS  Z4, Z0, Z0
+
+test144:
+	ADDQ          $0x40, R12
+	CMPQ          R12, SI
+	JLT           block143
+	VEXTRACTF32X8 $0x01, Z1, Y4
+	VADDPS        Y4, Y1, Y4
+	VEXTRACTF32X8 $0x01, Z2, Y1
+	VADDPS        Y1, Y2, Y1
+	VEXTRACTF32X8 $0x01, Z3, Y2
+	VADDPS        Y2, Y3, Y2
+	VEXTRACTF32X8 $0x01, Z0, Y3
+	VADDPS        Y3, Y0, Y3
+	VSHUFPS       $0x88, Y1, Y4, Y0
+	VSHUFPS       $0xdd, Y1, Y4, Y1
+	VADDPS        Y0, Y1, Y1
+	VSHUFPS       $0x88, Y3, Y2, Y0
+	VSHUFPS       $0xdd, Y3, Y2, Y2
+	VADDPS        Y0, Y2, Y2
+	VSHUFPS       $0x88, Y2, Y1, Y0
+	VSHUFPS       $0xdd, Y2, Y1, Y1
+	VADDPS        Y0, Y1, Y1
+	MOVQ          y+48(FP), R9
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X1, X0, X0
+	VMOVUPS       X0, (R9)
+	ADDQ          $0x10, R9
+	MOVQ          R9, y+48(FP)
+	IMUL3Q        $0x04, SI, R9
+	ADDQ          DI, R9
+	LEAQ          (R9), DI
+	DECQ          R8
+	JNE           repeat141
+
+done142:
+	CMPB   foresee+56(FP), $0x00
+	JEQ    skip145
+	MOVB   $0x01, 28(CX)
+	MOVQ   rows+32(FP), DI
+	IMULQ  SI, DI
+	ADDQ   DX, DI
+	MOVQ   BX, R8
+	MOVL   24(CX), CX
+	MOVQ   32(AX), R9
+	MOVQ   (R9), R9
+	SUBQ   DX, R9
+	CMPQ   CX, $0x10
+	JGT    more147
+	VXORPS Z0, Z0, Z0
+	CMPQ   CX, $0x04
+	JLT    done149
+
+units148:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 8(R8), Z3
+	VBROADCASTSS 12(R8), Z4
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS       128(DI), Z3, Z1
+	VMULPS       192(DI), Z4, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units148
+
+done149:
+	CMPQ CX, $0x02
+	JLT  done151
+
+units150:
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VMULPS       (DI), Z1, Z1
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units150
+
+done151:
+	CMPQ         CX, $0x01
+	JLT          done153
+	VBROADCASTSS (R8), Z1
+	VMULPS       (DI), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	PREFETCHT0   (DI)(R9*1)
+	ADDQ         $0x00000040, DI
+
+done153:
+	VMOVUPS Z0, 64(BX)
+	JMP     done146
+
+more147:
+	CMPQ   CX, $0x20
+	JGT    more154
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	CMPQ   CX, $0x04
+	JLT    done156
+
+units155:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 12(R8), Z5
+	VMULPS       (DI), Z2, Z6
+	VMULPS       128(DI), Z3, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       256(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       320(DI), Z4, Z2
+	VMULPS       448(DI), Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units155
+
+done156:
+	CMPQ CX, $0x02
+	JLT  done158
+
+units157:
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VMULPS       (DI), Z2, Z4
+	VMULPS       128(DI), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VMULPS       192(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units157
+
+done158:
+	CMPQ         CX, $0x01
+	JLT          done160
+	VBROADCASTSS (R8), Z2
+	VMULPS       (DI), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(DI), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	ADDQ         $0x00000080, DI
+
+done160:
+	VMOVUPS Z0, 128(BX)
+	VMOVUPS Z1, 192(BX)
+	JMP     done146
+
+more154:
+	CMPQ   CX, $0x30
+	JGT    more161
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	CMPQ   CX, $0x04
+	JLT    done163
+
+units162:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VMULPS       (DI), Z3, Z7
+	VMULPS       192(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       384(DI), Z5, Z7
+	VMULPS       576(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS       64(DI), Z3, Z7
+	VMULPS       256(DI), Z4, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       448(DI), Z5, Z7
+	VMULPS       640(DI), Z6, Z8
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z7, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       512(DI), Z5, Z3
+	VMULPS       704(DI), Z6, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	PREFETCHT0   512(DI)(R9*1)
+	PREFETCHT0   576(DI)(R9*1)
+	PREFETCHT0   640(DI)(R9*1)
+	PREFETCHT0   704(DI)(R9*1)
+	ADDQ         $0x00000300, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units162
+
+done163:
+	CMPQ CX, $0x02
+	JLT  done165
+
+units164:
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VMULPS       (DI), Z3, Z5
+	VMULPS       192(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z3, Z5
+	VMULPS       256(DI), Z4, Z6
+	VADDPS       Z6, Z5, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VMULPS       320(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	ADDQ         $0x00000180, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units164
+
+done165:
+	CMPQ         CX, $0x01
+	JLT          done167
+	VBROADCASTSS (R8), Z3
+	VMULPS       (DI), Z3, Z4
+	VADDPS       Z4, Z0, Z0
+	VMULPS       64(DI), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       128(DI), Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	ADDQ         $0x000000c0, DI
+
+done167:
+	VMOVUPS Z0, 192(BX)
+	VMOVUPS Z1, 256(BX)
+	VMOVUPS Z2, 320(BX)
+	JMP     done146
+
+more161:
+	CMPQ   CX, $0x40
+	JGT    more168
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	CMPQ   CX, $0x04
+	JLT    done170
+
+units169:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 12(R8), Z7
+	VMULPS       (DI), Z4, Z8
+	VMULPS       256(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       512(DI), Z6, Z8
+	VMULPS       768(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z0, Z0
+	VMULPS       64(DI), Z4, Z8
+	VMULPS       320(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       576(DI), Z6, Z8
+	VMULPS       832(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z1, Z1
+	VMULPS       128(DI), Z4, Z8
+	VMULPS       384(DI), Z5, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       640(DI), Z6, Z8
+	VMULPS       896(DI), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VADDPS       Z8, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS       704(DI), Z6, Z4
+	VMULPS       960(DI), Z7, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	PREFETCHT0   512(DI)(R9*1)
+	PREFETCHT0   576(DI)(R9*1)
+	PREFETCHT0   640(DI)(R9*1)
+	PREFETCHT0   704(DI)(R9*1)
+	PREFETCHT0   768(DI)(R9*1)
+	PREFETCHT0   832(DI)(R9*1)
+	PREFETCHT0   896(DI)(R9*1)
+	PREFETCHT0   960(DI)(R9*1)
+	ADDQ         $0x00000400, DI
+	ADDQ         $0x10, R8
+	SUBQ         $0x04, CX
+	CMPQ         CX, $0x04
+	JGE          units169
+
+done170:
+	CMPQ CX, $0x02
+	JLT  done172
+
+units171:
+	VBROADCASTSS (R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VMULPS       (DI), Z4, Z6
+	VMULPS       256(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       64(DI), Z4, Z6
+	VMULPS       320(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z1, Z1
+	VMULPS       128(DI), Z4, Z6
+	VMULPS       384(DI), Z5, Z7
+	VADDPS       Z7, Z6, Z6
+	VADDPS       Z6, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VMULPS       448(DI), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	PREFETCHT0   256(DI)(R9*1)
+	PREFETCHT0   320(DI)(R9*1)
+	PREFETCHT0   384(DI)(R9*1)
+	PREFETCHT0   448(DI)(R9*1)
+	ADDQ         $0x00000200, DI
+	ADDQ         $0x08, R8
+	SUBQ         $0x02, CX
+	CMPQ         CX, $0x02
+	JGE          units171
+
+done172:
+	CMPQ         CX, $0x01
+	JLT          done174
+	VBROADCASTSS (R8), Z4
+	VMULPS       (DI), Z4, Z5
+	VADDPS       Z5, Z0, Z0
+	VMULPS       64(DI), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       128(DI), Z4, Z5
+	VADDPS       Z5, Z2, Z2
+	VMULPS       192(DI), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	PREFETCHT0   (DI)(R9*1)
+	PREFETCHT0   64(DI)(R9*1)
+	PREFETCHT0   128(DI)(R9*1)
+	PREFETCHT0   192(DI)(R9*1)
+	ADDQ         $0x00000100, DI
+
+done174:
+	VMOVUPS Z0, 256(BX)
+	VMOVUPS Z1, 320(BX)
+	VMOVUPS Z2, 384(BX)
+	VMOVUPS Z3, 448(BX)
+	JMP     done146
+
+more168:
+	VXORPS Z0, Z0, Z0
+	LEAQ   (BX)(SI*1), DX
+	MOVQ   SI, BX
+	SHRQ   $0x02, BX
+	XORQ   R9, R9
+	JMP    test176
+
+loop175:
+	VMOVUPS Z0, (DX)(R9*4)
+	ADDQ    $0x10, R9
+
+test176:
+	CMPQ R9, BX
+	JLT  loop175
+	CMPQ CX, $0x04
+	JLT  done178
+
+units177:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	MOVQ         DI, R11
+	ADDQ         SI, DI
+	MOVQ         DI, R12
+	ADDQ         SI, DI
+	XORQ         R13, R13
+	JMP          test180
+
+loop179:
+	VMOVUPS (DX)(R13*4), Z4
+	VMULPS  (R9)(R13*4), Z0, Z5
+	VMULPS  (R10)(R13*4), Z1, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMULPS  (R11)(R13*4), Z2, Z5
+	VMULPS  (R12)(R13*4), Z3, Z6
+	VADDPS  Z6, Z5, Z5
+	VADDPS  Z5, Z4, Z4
+	VMOVUPS Z4, (DX)(R13*4)
+	ADDQ    $0x10, R13
+
+test180:
+	CMPQ R13, BX
+	JLT  loop179
+	ADDQ $0x10, R8
+	SUBQ $0x04, CX
+	CMPQ CX, $0x04
+	JGE  units177
+
+done178:
+	CMPQ CX, $0x02
+	JLT  done182
+
+units181:
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	MOVQ         DI, R9
+	ADDQ         SI, DI
+	MOVQ         DI, R10
+	ADDQ         SI, DI
+	XORQ         R11, R11
+	JMP          test184
+
+loop183:
+	VMOVUPS (DX)(R11*4), Z2
+	VMULPS  (R9)(R11*4), Z0, Z3
+	VMULPS  (R10)(R11*4), Z1, Z4
+	VADDPS  Z4, Z3, Z3
+	VADDPS  Z3, Z2, Z2
+	VMOVUPS Z2, (DX)(R11*4)
+	ADDQ    $0x10, R11
+
+test184:
+	CMPQ R11, BX
+	JLT  loop183
+	ADDQ $0x08, R8
+	SUBQ $0x02, CX
+	CMPQ CX, $0x02
+	JGE  units181
+
+done182:
+	CMPQ         CX, $0x01
+	JLT          done186
+	VBROADCASTSS (R8), Z0
+	MOVQ         DI, CX
+	ADDQ         SI, DI
+	XORQ         SI, SI
+	JMP          test188
+
+loop187:
+	VMOVUPS (DX)(SI*4), Z1
+	VMULPS  (CX)(SI*4), Z0, Z2
+	VADDPS  Z2, Z1, Z1
+	VMOVUPS Z1, (DX)(SI*4)
+	ADDQ    $0x10, SI
+
+test188:
+	CMPQ SI, BX
+	JLT  loop187
+
+done186:
+done146:
+skip145:
+	ADDQ $0x20, AX
+	CMPQ AX, count+8(FP)
+	JNE  job140
+
+done95:
 	VZEROUPPER
 	RET
 

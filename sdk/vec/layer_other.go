@@ -8,7 +8,7 @@ func driveLayers(jobs *byte, count int, units int, inputs int, rows int, x *floa
 	panic(noVectors)
 }
 
-func readLayers(jobs *byte, count int, units int, inputs int, groups int, y *float32) {
+func readLayers(jobs *byte, count int, units int, inputs int, rows int, groups int, y *float32, foresee bool) {
 	panic(noVectors)
 }
 

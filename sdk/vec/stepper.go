@@ -9,7 +9,7 @@ import (
 // A Stepper updates layers of one layout. It holds scratch memory, so each goroutine needs its own.
 // What one layer gets does not depend on the others.
 type Stepper struct {
-	// Foresee has Relax and Step go on to sum the units' part of the next update, while their weights
+	// Foresee has Read, Relax and Step go on to sum the units' part of the next update, while their weights
 	// are at hand. If it is set at every other update, those weights are fetched half as often. It
 	// changes no result, and its work is lost on a layer that is then disturbed.
 	Foresee bool
@@ -81,10 +81,10 @@ func (s *Stepper) Drive() {
 // lie end to end.
 func (s *Stepper) Read(y Matrix, outputs []Output) {
 	if s.checkOutputs(&y, outputs); s.vectored() {
-		readLayers(s.table(), len(s.jobs), s.units, s.layout.inputs, len(outputs), unsafe.SliceData(y.Data))
+		readLayers(s.table(), len(s.jobs), s.units, s.layout.inputs, s.layout.Rows(), len(outputs), unsafe.SliceData(y.Data), s.Foresee)
 	} else {
 		for k := range s.jobs {
-			s.jobs[k].readPlain(y.Row(k))
+			s.finishPlain(k, &y)
 		}
 	}
 	s.follow(&y, outputs)
@@ -108,12 +108,9 @@ func (s *Stepper) step(y *Matrix, keep float32) {
 		return
 	}
 	for k := range s.jobs {
-		l := s.jobs[k].Layer
 		s.drivePlain(k)
-		l.relaxPlain(keep, gain)
-		if l.readPlain(y.Row(k)); s.Foresee {
-			l.recurPlain()
-		}
+		s.jobs[k].relaxPlain(keep, gain)
+		s.finishPlain(k, y)
 	}
 }
 

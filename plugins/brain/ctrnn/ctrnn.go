@@ -75,11 +75,17 @@ func (p Params) rest(w recurrent.Network) {
 
 func update(t *recurrent.Tile) {
 	t.Drive()
+	// Each pass takes every network, so that the CPU need not wait for one call to end before the next.
 	for k := range t.Len() {
 		w := t.Network(k)
-		target := w.Sums()
-		vec.AddScaled(target, w.Trait(bias), 1)
-		vec.Approach(w.Variable(potential), target, w.Variable(rate))
+		vec.AddScaled(w.Sums(), w.Trait(bias), 1)
+	}
+	for k := range t.Len() {
+		w := t.Network(k)
+		vec.Approach(w.Variable(potential), w.Sums(), w.Variable(rate))
+	}
+	for k := range t.Len() {
+		w := t.Network(k)
 		vec.Logistic(w.Activity(), w.Variable(potential))
 	}
 	t.Hold()

@@ -5,8 +5,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// maskBits is how many bits one unaligned load is sure to hold.
-const maskBits = 56
+const maskBits = 56 // vec.MostBits
 
 // inputs emits the kernels that find out which rows of weights a layer needs.
 func inputs(g *gen) {

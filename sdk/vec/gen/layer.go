@@ -59,20 +59,13 @@ func layer(g *gen) {
 			})
 		})
 	})
-	g.kernel("readLayers", "func("+batch+read+")", func() {
-		g.bySize(func(at func(Mem) layerCall) { g.eachJob(func(job Mem) { at(job).read() }) })
+	g.kernel("readLayers", "func("+batch+", rows"+read+", foresee bool)", func() {
+		g.bySize(func(at func(Mem) layerCall) { g.eachJob(func(job Mem) { at(job).finish(job.Offset(jobSize)) }) })
 	})
 	g.kernel("stepLayers", "func("+batch+drive+read+", keep, gain float32, foresee bool)", func() {
 		g.bySize(func(at func(Mem) layerCall) {
 			// What follows the logistic function lags a layer behind, so that it does not wait for it.
-			finish := func(job Mem) {
-				c := at(job)
-				c.read()
-				g.when(g.address("foresee"), func() {
-					g.MOVB(U8(1), c.ahead)
-					c.recur(job.Offset(2 * jobSize))
-				})
-			}
+			finish := func(job Mem) { at(job).finish(job.Offset(2 * jobSize)) }
 			first := g.label("first")
 			end := g.eachJob(func(job Mem) {
 				at(job.Offset(jobSize)).fetch()
@@ -217,4 +210,13 @@ func (c layerCall) fetch() {
 		c.scale(row)
 		c.prefetch(Mem{Base: c.weights, Index: row, Scale: 1}, lines)
 	}
+}
+
+// finish reads the outputs' sums, and foresees if it is asked to, while it fetches for another job.
+func (c layerCall) finish(other Mem) {
+	c.read()
+	c.when(c.address("foresee"), func() {
+		c.MOVB(U8(1), c.ahead)
+		c.recur(other)
+	})
 }

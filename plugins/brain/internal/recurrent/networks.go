@@ -63,6 +63,8 @@ type Networks struct {
 	networks []Network
 	layers   []vec.Layer
 	lesions  []sdk.Lesion // nil until the first Clamp
+	rowOf    []int32      // 1 more than its row in the batch at hand, or 0
+	actions  sdk.Rows
 
 	geneMemory, stateMemory arena
 	bins                    []bin
@@ -73,9 +75,9 @@ type Networks struct {
 	lastBytes  sdk.Genome
 	lastGenome *genome
 
-	tiles []*Tile // by worker
-	call  call
-	part  func(worker, from, to int)
+	tiles         []*Tile // by worker
+	call          call
+	byRow, bySlot func(worker, from, to int)
 }
 
 var (
@@ -96,7 +98,7 @@ func New(s sdk.Setup, p Params, m Model) (*Networks, error) {
 	if err := n.wire(s.Stages); err != nil {
 		return nil, err
 	}
-	n.tiles, n.part = make([]*Tile, s.Workers.Size()), n.thinkPart
+	n.tiles, n.byRow, n.bySlot = make([]*Tile, s.Workers.Size()), n.thinkRows, n.thinkSlots
 	return n, nil
 }
 

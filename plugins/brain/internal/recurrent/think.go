@@ -10,8 +10,10 @@ const (
 	// tileSize networks are updated together: enough to pay for the calls, and few enough for their
 	// state to stay in the cache between one pass and the next.
 	tileSize = 256
-	// grainGenes is about ten microseconds of thinking, the least that is worth another worker.
-	grainGenes = 200_000
+	// grainGenes is about 25 microseconds of thinking. Less is not worth another worker, whose core may share no cache.
+	grainGenes = 600_000
+	// A batch is taken in the order of its slots if it has so many members, and one in so many slots.
+	sortedFrom = 32
 )
 
 // call is the arguments of the Think in progress, for the workers.
@@ -51,96 +53,56 @@ func (n *Networks) think(b *sdk.Batch, actions sdk.Rows) error {
 		return err
 	}
 	// Trials share one genome, which stays in the cache, and a lesion would spoil what was foreseen.
-	n.call.foresee = b.Step%2 == 0 && first.genome.users == 1 && n.lesions == nil
-	n.call.wiring, n.call.slots, n.call.actions = &n.stages[b.Stage], b.Slots, actions
-	n.workers.Split(len(b.Slots), grainGenes/len(first.genome.genes), n.part)
+	c, shared, grain := &n.call, first.genome.users > 1, grainGenes/len(first.genome.genes)
+	c.wiring, c.slots, c.actions = &n.stages[b.Stage], b.Slots, actions
+	c.foresee = b.Step%2 == 0 && !shared && n.lesions == nil
+	if shared || len(b.Slots) < max(sortedFrom, len(n.networks)/sortedFrom) {
+		n.workers.Split(len(b.Slots), grain, n.byRow)
+		return nil
+	}
+	// In the order of slots, memory is read in order, and each worker keeps to the same networks.
+	n.rowOf = append(n.rowOf, make([]int32, len(n.networks)-len(n.rowOf))...)
+	n.actions.Resize(len(n.networks), actions.Width)
+	for row, s := range b.Slots {
+		n.rowOf[s] = int32(row + 1)
+	}
+	n.workers.Split(len(n.networks), grain, n.bySlot)
+	gather(actions, n.actions, b.Slots)
 	return nil
 }
 
-func (n *Networks) thinkPart(worker, from, to int) {
-	if n.tiles[worker] == nil {
-		n.tiles[worker] = &Tile{all: n, stepper: vec.NewStepper(n.layout)}
-	}
-	t := n.tiles[worker]
+// thinkRows takes some of the batch's rows.
+func (n *Networks) thinkRows(worker, from, to int) {
+	c, t := &n.call, n.tile(worker)
 	for ; from < to; from += tileSize {
-		t.load(from, min(from+tileSize, to))
-		n.model.Update(t)
-		t.unload(from)
-	}
-}
-
-// A Tile is the networks that one worker updates together.
-type Tile struct {
-	all     *Networks
-	stepper *vec.Stepper
-	slots   []agent.Slot
-	outputs vec.Matrix
-
-	// For a stage whose rows are not all of a network's inputs, or all of its outputs.
-	ownInputs, ownOutputs sdk.Rows
-}
-
-func (t *Tile) load(from, to int) {
-	n, c := t.all, &t.all.call
-	t.slots, t.stepper.Foresee = c.slots[from:to], c.foresee
-	vec.Pick(t.stepper, n.layers, t.slots)
-	t.outputs = matrix(c.actions, from, to, n.layout.Outputs(), &t.ownOutputs)
-	if c.bits != nil {
-		t.stepper.FeedBits(c.bits[from:to])
-		return
-	}
-	inputs := matrix(c.observations, from, to, n.shape.inputs(), &t.ownInputs)
-	if c.observations.Width != inputs.Cols {
-		for k, s := range t.slots {
-			row := inputs.Row(k)
-			clear(row)
-			copy(row[c.firstSensor:], c.observations.Row(from+k))
-			copy(row[n.shape.Sensors:], n.effectorsOf(s))
+		end := min(from+tileSize, to)
+		if t.pick(c.slots[from:end]); c.bits != nil {
+			t.stepper.FeedBits(c.bits[from:end])
+		} else {
+			t.feed(part(c.observations, from, end))
 		}
+		t.update(part(c.actions, from, end))
 	}
-	t.stepper.Feed(inputs)
 }
 
-// matrix returns some of a batch's rows if they are of a width, and otherwise as many spare ones that are.
-func matrix(batch sdk.Rows, from, to, width int, spare *sdk.Rows) vec.Matrix {
-	data := batch.Data[from*batch.Width : to*batch.Width]
-	if batch.Width != width {
-		spare.Resize(to-from, width)
-		data = spare.Data
-	}
-	return vec.Matrix{Data: data, Rows: to - from, Cols: width, Stride: width}
-}
-
-func (t *Tile) unload(from int) {
-	if c := &t.all.call; c.actions.Width != t.outputs.Cols {
-		for k := range t.slots {
-			copy(c.actions.Row(from+k), t.outputs.Row(k)[c.firstEffector:])
+// thinkSlots takes the members of the batch that have some slots.
+func (n *Networks) thinkSlots(worker, from, to int) {
+	c, t := &n.call, n.tile(worker)
+	for ; from < to; from += tileSize {
+		slots, rows := t.members(from, min(from+tileSize, to))
+		if t.pick(slots); c.bits != nil {
+			bits := t.bits[:len(rows)]
+			for k, row := range rows {
+				bits[k] = c.bits[row]
+			}
+			t.stepper.FeedBits(bits)
+		} else {
+			t.observations.Resize(len(rows), c.observations.Width)
+			gather(t.observations, c.observations, rows)
+			t.feed(t.observations)
 		}
+		t.actions.Resize(len(rows), c.actions.Width)
+		t.update(t.actions)
+		scatter(n.actions, t.actions, slots)
 	}
-}
-
-// Len returns the number of networks.
-func (t *Tile) Len() int { return len(t.slots) }
-
-// Network returns one of the networks.
-func (t *Tile) Network(k int) Network { return t.all.networks[t.slots[k]] }
-
-// Drive writes each network's Sums: its hidden units' weighted sums of hidden units and sensors.
-func (t *Tile) Drive() { t.stepper.Drive() }
-
-// Relax sets u ← m·u + (1−m)·S(sum) for every hidden unit.
-func (t *Tile) Relax(m float32) { t.stepper.Relax(m) }
-
-// Act updates the effectors from the present activity, and scales them to actions.
-func (t *Tile) Act() { t.stepper.Read(t.outputs, t.all.call.effectors) }
-
-// Step is Relax, Hold and Act, which without lesions take one pass over the weights.
-func (t *Tile) Step(m float32) {
-	if t.all.lesions == nil {
-		t.stepper.Step(t.outputs, t.all.call.effectors, m)
-		return
-	}
-	t.Relax(m)
-	t.Hold()
-	t.Act()
 }
