@@ -95,7 +95,8 @@ func (b *bench) evolve(ctx context.Context) error {
 	if _, err := os.Stat(b.evolvedDir()); err == nil {
 		return nil
 	}
-	_, _, err := b.run(ctx, foraging(usualAgents, usualHidden).set("analysis.comparison.repeats", 50), b.evolvedDir())
+	const seed = 4 // the first in which they can by then
+	_, _, err := b.run(ctx, foraging(usualAgents, usualHidden).set("seed", seed).set("analysis.comparison.repeats", 50), b.evolvedDir())
 	return err
 }
 

@@ -63,7 +63,7 @@ type Networks struct {
 	networks []Network
 	layers   []vec.Layer
 	lesions  []sdk.Lesion // nil until the first Clamp
-	rowOf    []int32      // 1 more than its row in the batch at hand, or 0
+	mail     mail
 	actions  sdk.Rows
 
 	geneMemory, stateMemory arena

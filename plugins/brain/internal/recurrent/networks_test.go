@@ -74,6 +74,25 @@ func TestSameBitsHoweverThought(t *testing.T) {
 	})
 }
 
+// A batch is sorted by stamping its members. Stamps come round again, and one that was left behind must not count.
+func TestOnlyMembersThink(t *testing.T) {
+	r := newRNN(t, func(p *rnn.Params) { p.MinHidden, p.MaxHidden = 3, 3 })
+	slots := r.Bear(50, agent.Orphan)
+	read := func() []float32 {
+		activity := sdk.Rows{Data: make([]float32, 3), Width: 3}
+		r.Must(r.Read(slots[:1], activity))
+		return activity.Data
+	}
+	r.Act(0, slots, rt.Sights(0, 50*rt.Sensors))
+	before := read()
+	for range 600 {
+		r.Act(0, slots[1:], rt.Sights(0, 49*rt.Sensors))
+	}
+	if !slices.Equal(read(), before) {
+		t.Error("a network that was in no batch has changed")
+	}
+}
+
 func TestSharedGenomeActsAsOwn(t *testing.T) {
 	eachKind(t, func(t *testing.T, build func(int) *rt.Rig) {
 		r := build(1)

@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/agent"
 )
 
 func part(rows sdk.Rows, from, to int) sdk.Rows {
@@ -18,7 +19,7 @@ func shorts(rows sdk.Rows) []short {
 }
 
 // gather sets row k of some to row picks[k] of all.
-func gather[Index ~int32](some, all sdk.Rows, picks []Index) {
+func gather[Index agent.Slot | uint64](some, all sdk.Rows, picks []Index) {
 	if all.Width != len(short{}) {
 		for k, pick := range picks {
 			copy(some.Row(k), all.Row(int(pick)))
@@ -32,7 +33,7 @@ func gather[Index ~int32](some, all sdk.Rows, picks []Index) {
 }
 
 // scatter copies the other way.
-func scatter[Index ~int32](all, some sdk.Rows, picks []Index) {
+func scatter(all, some sdk.Rows, picks []agent.Slot) {
 	if all.Width != len(short{}) {
 		for k, pick := range picks {
 			copy(all.Row(int(pick)), some.Row(k))

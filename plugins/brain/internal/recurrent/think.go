@@ -61,11 +61,8 @@ func (n *Networks) think(b *sdk.Batch, actions sdk.Rows) error {
 		return nil
 	}
 	// In the order of slots, memory is read in order, and each worker keeps to the same networks.
-	n.rowOf = append(n.rowOf, make([]int32, len(n.networks)-len(n.rowOf))...)
+	n.mail.post(b.Slots, c.bits, len(n.networks))
 	n.actions.Resize(len(n.networks), actions.Width)
-	for row, s := range b.Slots {
-		n.rowOf[s] = int32(row + 1)
-	}
 	n.workers.Split(len(n.networks), grain, n.bySlot)
 	gather(actions, n.actions, b.Slots)
 	return nil
@@ -89,19 +86,15 @@ func (n *Networks) thinkRows(worker, from, to int) {
 func (n *Networks) thinkSlots(worker, from, to int) {
 	c, t := &n.call, n.tile(worker)
 	for ; from < to; from += tileSize {
-		slots, rows := t.members(from, min(from+tileSize, to))
+		slots, words := n.mail.collect(&t.delivery, from, min(from+tileSize, to))
 		if t.pick(slots); c.bits != nil {
-			bits := t.bits[:len(rows)]
-			for k, row := range rows {
-				bits[k] = c.bits[row]
-			}
-			t.stepper.FeedBits(bits)
+			t.stepper.FeedBits(words)
 		} else {
-			t.observations.Resize(len(rows), c.observations.Width)
-			gather(t.observations, c.observations, rows)
+			t.observations.Resize(len(slots), c.observations.Width)
+			gather(t.observations, c.observations, words)
 			t.feed(t.observations)
 		}
-		t.actions.Resize(len(rows), c.actions.Width)
+		t.actions.Resize(len(slots), c.actions.Width)
 		t.update(t.actions)
 		scatter(n.actions, t.actions, slots)
 	}

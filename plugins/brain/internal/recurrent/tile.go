@@ -14,9 +14,7 @@ type Tile struct {
 	outputs vec.Matrix
 
 	// For members that are taken in the order of their slots.
-	found                 [tileSize]agent.Slot
-	rows                  [tileSize]int32
-	bits                  [tileSize]uint64
+	delivery              delivery
 	observations, actions sdk.Rows
 
 	// For a stage whose rows are not all of a network's inputs, or all of its outputs.
@@ -28,17 +26,6 @@ func (n *Networks) tile(worker int) *Tile {
 		n.tiles[worker] = &Tile{all: n, stepper: vec.NewStepper(n.layout)}
 	}
 	return n.tiles[worker]
-}
-
-// members returns the slots and rows of the batch's members among at most tileSize slots, and strikes them off.
-func (t *Tile) members(from, to int) ([]agent.Slot, []int32) {
-	rowOf, n := t.all.rowOf[from:to], uint(0)
-	for i, row := range rowOf {
-		t.found[n%tileSize], t.rows[n%tileSize] = agent.Slot(from+i), row-1
-		n += uint(uint32(-row) >> 31) // 1 unless the row is 0, with no branch
-	}
-	clear(rowOf)
-	return t.found[:n], t.rows[:n]
 }
 
 func (t *Tile) pick(slots []agent.Slot) {
