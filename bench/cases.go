@@ -22,7 +22,7 @@ func (b *bench) families(cores int) []family {
 	workers := slices.DeleteFunc(slices.Compact([]int{2, min(4, cores), cores}), func(n int) bool { return n < 2 || n > cores })
 	return []family{
 		b.foraging(), foragingSizes(), foragingWorkers(workers), b.trials(workers), b.lesions(),
-		b.vocalStudy(workers), vocalSizes(), schelling.family(), flocking.family(), wolfSheep.family(),
+		b.vocalStudy(workers), b.vocalSizes(), schelling.family(), flocking.family(), wolfSheep.family(),
 		b.interfaces(), recording(), checkpoints(), sweeps(workers), b.commands(),
 	}
 }
@@ -47,15 +47,17 @@ func foraging(agents, hidden int) command {
 func agentSteps(c command, agents, total int) cost { return stepping(c, total/agents, float64(agents)) }
 
 func (b *bench) foraging() family {
-	const steps = 30_000
+	const steps = 100_000
 	f, c := family{name: "Foraging", unit: "An agent-step"}, foraging(usualAgents, usualHidden)
 	if b.forage != "" {
 		hidden := strconv.Itoa(usualHidden)
 		f.add(baseline, "", cost{command: command{program: b.forage}.with(strconv.Itoa(steps), "1", hidden, hidden), reported: true})
 	}
 	f.add(usual, baseline, stepping(c, steps, usualAgents))
-	f.add("plain Go", usual, stepping(c.plain(), steps/10, usualAgents))
-	f.add("ctrnn", usual, stepping(c.set("agents.foragers.brain.plugin", "ctrnn"), steps/3, usualAgents))
+	f.add("plain Go", usual, stepping(c.plain(), steps/20, usualAgents))
+	mixed := c.set("agents.foragers.brain.min_hidden", 10).set("agents.foragers.brain.max_hidden", 30).set("agents.foragers.brain.resize_chance", 0.01)
+	f.add("10 to 30 hidden units, as shipped", usual, stepping(mixed, steps, usualAgents))
+	f.add("ctrnn", usual, stepping(c.set("agents.foragers.brain.plugin", "ctrnn"), steps/5, usualAgents))
 	return f
 }
 
@@ -66,7 +68,7 @@ func foragingSizes() family {
 		f.add(count(hidden, "hidden units"), usual, agentSteps(foraging(usualAgents, hidden), usualAgents, 3e7/hidden))
 	}
 	for _, agents := range []int{20, 2000, 20_000, 100_000} {
-		f.add(count(agents, "agents"), usual, agentSteps(foraging(agents, usualHidden), agents, max(2e6, 50*agents)))
+		f.add(count(agents, "agents"), usual, agentSteps(foraging(agents, usualHidden), agents, max(2e6, 100*agents)))
 	}
 	return f
 }
@@ -89,7 +91,7 @@ func (f *family) moreWorkers(name string, workers []int, c cost) {
 func foragingWorkers(workers []int) family {
 	f := family{name: "Foraging by workers", unit: "An agent-step"}
 	for _, agents := range []int{20, usualAgents, 2000, 20_000} {
-		f.onWorkers(count(agents, "agents"), workers, agentSteps(foraging(agents, usualHidden), agents, 3e6))
+		f.onWorkers(count(agents, "agents"), workers, agentSteps(foraging(agents, usualHidden), agents, max(1e7, 500*agents)))
 	}
 	return f
 }
@@ -148,11 +150,13 @@ func interactions(c command, steps int) cost {
 	return all
 }
 
-func vocalSizes() family {
+func (b *bench) vocalSizes() family {
 	f := family{name: "Vocal study by size", unit: "An early interaction"}
 	brief := func(agents, neurons int) command { return vocal(agents, neurons).set("environment.babbles", 5) }
 	f.add(usual, "", interactions(brief(20, 500), 500))
 	f.add("plain Go", usual, interactions(brief(20, 500).plain(), 100))
+	outside := brief(20, 500).with("--plugin-dir", b.programs).set("agents.speakers.brain.plugin", `"external/neural-maps"`)
+	f.add("brain in a Go process", usual, interactions(outside, 500))
 	f.add("100 neurons", usual, interactions(brief(20, 100), 2000))
 	f.add("2,000 neurons", usual, interactions(brief(20, 2000), 100))
 	f.add("1 agent", usual, interactions(brief(1, 500), 1000))
@@ -186,6 +190,7 @@ func (m classic) family() family {
 	large := scenario("benchmarks/" + m.scenario + "-large")
 	f.add("large", "", repeated(large, m.large, 3))
 	f.add("small", "large", repeated(scenario("benchmarks/"+m.scenario+"-small"), m.small, 10))
+	f.add("plain Go", "large", repeated(large.plain(), m.large, 3))
 	side := math.Round(m.side * math.Sqrt(10))
 	large = large.set("environment.width", side).set("environment.height", side)
 	for group, n := range m.groups {
@@ -202,6 +207,8 @@ func (b *bench) interfaces() family {
 		f.add(name, "", agentSteps(c, agents, 2e6))
 		outside := c.with("--plugin-dir", b.programs).set("agents.foragers.brain.plugin", `"external/rnn"`)
 		f.add(name+", in a Go process", name, agentSteps(outside, agents, min(2e6, 5000*agents)))
+		outside = c.with("--plugin-dir", b.programs).set("environment.plugin", `"external/forage-torus"`)
+		f.add(name+", torus in a Go process", name, agentSteps(outside, agents, min(2e6, 5000*agents)))
 		if b.python != "" {
 			name = "random, " + count(agents, "agents")
 			f.add(name, "", agentSteps(c.set("agents.foragers.brain", `{ plugin = "random" }`), agents, 2e6))
