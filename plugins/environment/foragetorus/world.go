@@ -8,6 +8,7 @@ import (
 	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/space"
 	"github.com/biotope/biotope/sdk/state"
+	"github.com/biotope/biotope/sdk/work"
 )
 
 // A World is a torus with its food and its foragers' bodies.
@@ -22,6 +23,10 @@ type World struct {
 	step    int64   // the last that has ended
 	bodies  []body  // by slot; the hot loops index a slice faster than an agent.Column
 	tallies []tally // by group
+
+	workers    *work.Pool
+	turn       turn
+	look, walk func(worker, from, to int)
 }
 
 var (
@@ -59,6 +64,7 @@ func New(s sdk.Setup, p Params) (*World, error) {
 		pasture: pasture{cells: space.NewLayer[uint8](grid)},
 		tallies: make([]tally, len(s.Groups)),
 	}
+	w.workers, w.look, w.walk = s.Workers, w.lookPart, w.walkPart
 	w.pasture.sow(s.Key.Stream(), p.Density)
 	return w, nil
 }
@@ -92,89 +98,6 @@ func (w *World) lookAround(slots []agent.Slot) {
 		b := &bodies[s]
 		left, ahead, right := grid.Ahead(space.Cell(b.view[here]), b.heading)
 		b.view[0], b.view[1], b.view[2] = int32(left), int32(ahead), int32(right)
-	}
-}
-
-// Footprints implements sdk.Footprinter: an agent reads the cells in view, and may eat from its own.
-func (w *World) Footprints(b sdk.Batch, reads, writes []int32) error {
-	bodies, writes := w.bodies, writes[:len(b.Slots)]
-	for i, s := range b.Slots {
-		seen := &bodies[s].view
-		*(*view)(reads) = *seen
-		reads, writes[i] = reads[forager.Fields:], seen[here]
-	}
-	return nil
-}
-
-// Observe implements sdk.Observer.
-func (w *World) Observe(b sdk.Batch, rows sdk.Rows) error { return w.eyes.Observe(w, b, rows) }
-
-// ObserveBits implements sdk.BitObserver.
-func (w *World) ObserveBits(b sdk.Batch, bits []uint64) error {
-	glances := w.eyes.Open(len(b.Slots))
-	w.look(b.Key, b.Slots, glances)
-	w.eyes.Show(bits)
-	return nil
-}
-
-func (w *World) look(key rng.Key, slots []agent.Slot, glances []forager.Glance) {
-	bodies, cells, glances := w.bodies, w.pasture.cells, glances[:len(slots)]
-	for i, s := range slots {
-		body, g := &bodies[s], &glances[i]
-		g.Random = forager.Random(key, body.key)
-		g.Food[0] = cells[body.view[0]]
-		g.Food[1] = cells[body.view[1]]
-		g.Food[2] = cells[body.view[2]]
-		g.Food[here] = cells[body.view[here]]
-	}
-}
-
-// Act has each agent eat, turn and step, in that order.
-func (w *World) Act(b sdk.Batch, actions sdk.Rows) error {
-	deeds := w.legs.Decide(actions, len(b.Slots))
-	w.eat(b.Slots, deeds)
-	w.count(b.Slots, deeds)
-	w.walk(b.Slots, deeds)
-	return nil
-}
-
-// eat notes in each deed how much was eaten. Like the other passes it is short, so that the CPU works on many agents at once.
-func (w *World) eat(slots []agent.Slot, deeds []forager.Deed) {
-	bodies, cells, bite := w.bodies, w.pasture.cells, uint8(w.params.Bite)
-	deeds = deeds[:len(slots)]
-	for i, s := range slots {
-		body := &bodies[s]
-		food := &cells[body.view[here]]
-		meal := uint8(min(uint32(*food), uint32(bite&-deeds[i].Eats)))
-		*food -= meal
-		body.eaten += int64(meal)
-		deeds[i].Eats = meal
-	}
-}
-
-func (w *World) count(slots []agent.Slot, deeds []forager.Deed) {
-	if len(w.tallies) > 1 {
-		for i, s := range slots {
-			t := &w.tallies[w.bodies[s].group]
-			t.food, t.moves = t.food+int64(deeds[i].Eats), t.moves+int64(deeds[i].Moves)
-		}
-		return
-	}
-	t := w.tallies[0]
-	for _, d := range deeds {
-		t.food, t.moves = t.food+int64(d.Eats), t.moves+int64(d.Moves)
-	}
-	w.tallies[0] = t
-}
-
-func (w *World) walk(slots []agent.Slot, deeds []forager.Deed) {
-	bodies, grid := w.bodies, w.grid
-	for i, d := range deeds[:len(slots)] {
-		b := &bodies[slots[i]]
-		// After a turn, the cell ahead is one of the three in view: 1 − Turn, which is here − 2 − Turn.
-		at, heading := b.view[(here-d.Moves*uint8(2+d.Turn))%forager.Fields], (b.heading+d.Turn)%space.Headings
-		left, ahead, right := grid.Ahead(space.Cell(at), heading)
-		b.view[0], b.view[1], b.view[2], b.view[here], b.heading = int32(left), int32(ahead), int32(right), at, heading
 	}
 }
 

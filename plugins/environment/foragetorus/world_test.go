@@ -12,6 +12,7 @@ import (
 	"github.com/biotope/biotope/sdk/rng"
 	"github.com/biotope/biotope/sdk/state"
 	"github.com/biotope/biotope/sdk/table"
+	"github.com/biotope/biotope/sdk/work"
 )
 
 // A rig steps a world by hand.
@@ -22,7 +23,7 @@ type rig struct {
 }
 
 func newRig(p Params, seed rng.Key, counts ...int) *rig {
-	setup := sdk.Setup{Key: seed, Roster: agent.NewRoster(len(counts)), Groups: make([]sdk.Group, len(counts))}
+	setup := sdk.Setup{Key: seed, Roster: agent.NewRoster(len(counts)), Groups: make([]sdk.Group, len(counts)), Workers: work.NewPool(1)}
 	w, _ := New(setup, p)
 	r := &rig{World: w, batch: sdk.Batch{Tick: sdk.Tick{Key: seed.With(0)}, Roster: setup.Roster}}
 	for g, n := range counts {

@@ -119,7 +119,7 @@ func (w *World) ObserveBits(b sdk.Batch, bits []uint64) error {
 		g.Food[0], g.Food[1] = t.ring[(t.heading+1)%space.Headings], t.ring[t.heading%space.Headings]
 		g.Food[2], g.Food[3] = t.ring[(t.heading-1)%space.Headings], 0
 	}
-	w.eyes.Show(bits)
+	w.eyes.Show(bits, glances)
 	return nil
 }
 

@@ -64,15 +64,15 @@ func Random(call, agent rng.Key) uint64 {
 	return r.Uint64()
 }
 
-// Open returns n glances, for the caller to fill before Show.
+// Open returns n glances, for the caller to fill and pass to Show.
 func (e *Eyes) Open(n int) []Glance {
 	e.glances = slices.Grow(e.glances[:0], n)[:n]
 	return e.glances
 }
 
-// Show writes the sensors of each glance, as a word.
-func (e *Eyes) Show(words []uint64) {
-	glances := e.glances[:len(words)]
+// Show writes the sensors of each glance, as a word. Several workers may call it at once.
+func (e *Eyes) Show(words []uint64, glances []Glance) {
+	glances = glances[:len(words)]
 	for i := range words {
 		g := &glances[i]
 		word, random := e.pattern(g.Food[0], g.Random)

@@ -13,8 +13,7 @@ import (
 // look returns the four fields as text.
 func look(e *Eyes, random uint64, food [Fields]uint8) (fields [Fields]string) {
 	var word [1]uint64
-	e.Open(1)[0] = Glance{random, food}
-	e.Show(word[:])
+	e.Show(word[:], []Glance{{random, food}})
 	for i := range Fields * MaxFood {
 		fields[i/MaxFood] += string('0' + rune(word[0]>>i&1))
 	}
