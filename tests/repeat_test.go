@@ -13,6 +13,9 @@ import (
 	"github.com/biotope/biotope/core/record"
 	"github.com/biotope/biotope/core/scenario"
 	"github.com/biotope/biotope/internal/installed"
+	"github.com/biotope/biotope/plugins/environment/foragetorus"
+	"github.com/biotope/biotope/sdk"
+	"github.com/biotope/biotope/sdk/param"
 	"github.com/biotope/biotope/sdk/vec"
 )
 
@@ -28,6 +31,28 @@ func TestEveryScenarioIsTheSameOnAnyKernelsAndWorkers(t *testing.T) {
 			sameResults(t, dirs[0], dir)
 		}
 	})
+}
+
+// So many foragers are sorted by slot and shared out, which the miniatures are too few for.
+func TestACrowdIsTheSameOnBitsOrRowsAndAnyWorkers(t *testing.T) {
+	t.Parallel()
+	rows := foragetorus.Plugin
+	rows.Build = func(s sdk.Setup, params param.Value) (*sdk.Instance, error) {
+		in, err := foragetorus.Plugin.Build(s, params)
+		if err == nil {
+			in.BitObserver = nil
+		}
+		return in, err
+	}
+	sets := []string{
+		"steps=5", "agents.foragers.count=9000", "environment.width=700", "environment.height=700",
+		"agents.foragers.brain.min_hidden=1", "agents.foragers.brain.max_hidden=4",
+		"record.bodies.every=5", `record.bodies.columns=["environment.x", "environment.y", "environment.eaten"]`,
+	}
+	onBits := resolve(t, "benchmarks/foraging", sets...)
+	want := execute(t, onBits, 1).Dir
+	sameResults(t, want, execute(t, onBits, 3).Dir)
+	sameResults(t, want, execute(t, resolveWith(t, []sdk.Plugin{rows}, "benchmarks/foraging", sets...), 2).Dir)
 }
 
 func TestLookingChangesNothing(t *testing.T) {

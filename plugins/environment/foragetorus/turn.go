@@ -26,8 +26,8 @@ func (w *World) Footprints(b sdk.Batch, reads, writes []int32) error {
 	bodies, writes := w.bodies, writes[:len(b.Slots)]
 	for i, s := range b.Slots {
 		seen := &bodies[s].view
-		*(*view)(reads) = *seen
-		reads, writes[i] = reads[forager.Fields:], seen[here]
+		*(*view)(reads[i*forager.Fields : (i+1)*forager.Fields]) = *seen
+		writes[i] = seen[here]
 	}
 	return nil
 }

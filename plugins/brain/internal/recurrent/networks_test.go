@@ -76,16 +76,17 @@ func TestSameBitsHoweverThought(t *testing.T) {
 
 // A batch is sorted by stamping its members. Stamps come round again, and one that was left behind must not count.
 func TestOnlyMembersThink(t *testing.T) {
-	r := newRNN(t, func(p *rnn.Params) { p.MinHidden, p.MaxHidden = 3, 3 })
+	const units = 200 // enough for sorting to pay
+	r := newRNN(t, func(p *rnn.Params) { p.MinHidden, p.MaxHidden = units, units })
 	slots := r.Bear(50, agent.Orphan)
 	read := func() []float32 {
-		activity := sdk.Rows{Data: make([]float32, 3), Width: 3}
+		activity := sdk.Rows{Data: make([]float32, units), Width: units}
 		r.Must(r.Read(slots[:1], activity))
 		return activity.Data
 	}
 	r.Act(0, slots, rt.Sights(0, 50*rt.Sensors))
 	before := read()
-	for range 600 {
+	for range 300 {
 		r.Act(0, slots[1:], rt.Sights(0, 49*rt.Sensors))
 	}
 	if !slices.Equal(read(), before) {

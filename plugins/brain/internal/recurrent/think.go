@@ -12,7 +12,7 @@ const (
 	tileSize = 256
 	// grainGenes is about 25 microseconds of thinking. Less is not worth another worker, whose core may share no cache.
 	grainGenes = 600_000
-	// A batch is taken in the order of its slots if it has so many members, and one in so many slots.
+	// Sorting a batch by slot pays if it has so many members and one in so many slots, in a group of two grains.
 	sortedFrom = 32
 )
 
@@ -56,7 +56,7 @@ func (n *Networks) think(b *sdk.Batch, actions sdk.Rows) error {
 	c, shared, grain := &n.call, first.genome.users > 1, grainGenes/len(first.genome.genes)
 	c.wiring, c.slots, c.actions = &n.stages[b.Stage], b.Slots, actions
 	c.foresee = b.Step%2 == 0 && !shared && n.lesions == nil
-	if shared || len(b.Slots) < max(sortedFrom, len(n.networks)/sortedFrom) {
+	if shared || len(n.networks) < 2*grain || len(b.Slots) < max(sortedFrom, len(n.networks)/sortedFrom) {
 		n.workers.Split(len(b.Slots), grain, n.byRow)
 		return nil
 	}
