@@ -40,7 +40,7 @@ type About struct {
 	NeedsProbe bool `json:"needs_probe,omitempty"`
 	// Bits lets the host use the plugin as a BitObserver or a BitThinker. The methods alone do not, since
 	// a plugin that embeds another has them too, and its own Observe or Think must not be passed over.
-	Bits bool `json:"-"`
+	Bits bool `json:"bits,omitempty"`
 }
 
 // Info is all that the host knows of a plugin without building it. It can cross a process boundary as JSON.

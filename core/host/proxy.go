@@ -65,9 +65,11 @@ func (p *proxy) instance(info sdk.Info) *sdk.Instance {
 	in := &sdk.Instance{Closer: p, Measure: p.measure}
 	switch info.Role {
 	case sdk.RoleEnvironment:
-		in.Environment = p
+		if in.Environment = p; p.built.ObservesBits {
+			in.BitObserver = p
+		}
 	case sdk.RoleBrain:
-		in.Brain = p
+		in.Brain, in.BitThinker = p, p
 	case sdk.RoleEvolution:
 		in.Evolution = p
 	case sdk.RoleAnalysis:

@@ -36,6 +36,13 @@ func (p *proxy) Observe(b sdk.Batch, observations sdk.Rows) error {
 	return p.fillRows(p.beginBatch(proto.Observe, b), observations, "observations")
 }
 
+func (p *proxy) ObserveBits(b sdk.Batch, bits []uint64) error {
+	p.beginBatch(proto.ObserveBits, b)
+	r := p.link.call()
+	proto.Fill(r, bits, "observations")
+	return p.end(r)
+}
+
 func (p *proxy) Act(b sdk.Batch, actions sdk.Rows) error {
 	p.beginBatch(proto.Act, b).Rows(actions)
 	return p.finish()
@@ -85,6 +92,16 @@ func (p *proxy) Choices(b sdk.Batch, choices []int32) error {
 func (p *proxy) Think(b sdk.Batch, observations, actions sdk.Rows) error {
 	w := p.beginBatch(proto.Think, b)
 	w.Rows(observations)
+	return p.fillRows(w, actions, "actions")
+}
+
+func (p *proxy) TakesBits(stage int) bool {
+	return stage < len(p.built.TakesBits) && p.built.TakesBits[stage]
+}
+
+func (p *proxy) ThinkBits(b sdk.Batch, bits []uint64, actions sdk.Rows) error {
+	w := p.beginBatch(proto.ThinkBits, b)
+	proto.Put(w, bits)
 	return p.fillRows(w, actions, "actions")
 }
 

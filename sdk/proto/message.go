@@ -31,6 +31,9 @@ type Order struct {
 type Built struct {
 	Stages []sdk.Stage `json:"stages,omitempty"` // of an environment
 	Design sdk.Design  `json:"design,omitzero"`  // of an apparatus
+	// The calls with bits are made only where these allow them.
+	ObservesBits bool   `json:"observes_bits,omitempty"`
+	TakesBits    []bool `json:"takes_bits,omitempty"` // by stage
 }
 
 // A Replacement is an sdk.Replacement as four 32-bit integers.

@@ -54,6 +54,8 @@ const (
 	Select
 	Analyze
 	Summarize
+	ObserveBits
+	ThinkBits
 )
 
 // Calls from an analysis, while the host waits for Analyze or Summarize.
@@ -78,7 +80,7 @@ var Names = map[Op]string{
 	Enter: "enter", Observe: "observe", Act: "act", Advance: "advance", Pick: "pick", Footprints: "footprints",
 	Begin: "begin", Choices: "choices",
 	Think: "think", Encode: "encode", Decode: "decode", Units: "units", Read: "read", Clamp: "clamp",
-	Select: "select", Analyze: "analyze", Summarize: "summarize",
+	Select: "select", Analyze: "analyze", Summarize: "summarize", ObserveBits: "observe_bits", ThinkBits: "think_bits",
 	LabColumn: "lab_column", LabExport: "lab_export", LabEarlier: "lab_earlier", LabHistory: "lab_history",
 	LabSubjects: "lab_subjects", LabLoad: "lab_load", LabDesign: "lab_design", LabUnits: "lab_units",
 	LabRun: "lab_run", LabResult: "lab_result",

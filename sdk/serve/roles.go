@@ -20,6 +20,9 @@ func (s *session) play(op proto.Op, r *proto.Reader, w *proto.Writer) error {
 	case proto.Observe:
 		b := r.Batch(s.roster)
 		return in.Observer.Observe(b, blank(w.ReserveRows(len(b.Slots), r.Int())))
+	case proto.ObserveBits:
+		b := r.Batch(s.roster)
+		return in.BitObserver.ObserveBits(b, proto.Reserve[uint64](w, len(b.Slots)))
 	case proto.Act:
 		return in.Environment.Act(r.Batch(s.roster), r.Rows())
 	case proto.Advance:
@@ -41,6 +44,9 @@ func (s *session) play(op proto.Op, r *proto.Reader, w *proto.Writer) error {
 	case proto.Think:
 		b := r.Batch(s.roster)
 		return in.Brain.Think(b, r.Rows(), blank(w.ReserveRows(len(b.Slots), r.Int())))
+	case proto.ThinkBits:
+		b := r.Batch(s.roster)
+		return in.BitThinker.ThinkBits(b, proto.Get[uint64](r), blank(w.ReserveRows(len(b.Slots), r.Int())))
 	case proto.Born:
 		b := r.Batch(s.roster)
 		if err := in.Nursery.Born(b, proto.Get[agent.Parents](r)); err != nil {

@@ -189,6 +189,11 @@ func (s *session) build(r *proto.Reader, w *proto.Writer) error {
 	if p.Has(sdk.CanTrial) {
 		built.Design = s.instance.Apparatus.Design()
 	}
+	if built.ObservesBits = s.instance.BitObserver != nil; s.instance.BitThinker != nil {
+		for stage := range order.Stages {
+			built.TakesBits = append(built.TakesBits, s.instance.BitThinker.TakesBits(stage))
+		}
+	}
 	w.JSON(built)
 	return nil
 }
