@@ -22,10 +22,11 @@ type Channel struct {
 	// Out is the next frame. It may be written whenever it is this side's turn.
 	Out Writer
 
-	in     Reader
-	stream Stream
-	shared *Segment
-	bell   [word]byte
+	in      Reader
+	stream  Stream
+	shared  *Segment
+	bell    [word]byte
+	watcher watcher
 }
 
 // Half is the size of each side's part of a segment. Pages cost nothing until they are touched.
@@ -88,6 +89,7 @@ func (c *Channel) Receive() (*Reader, error) {
 
 func (c *Channel) receive() ([]byte, error) {
 	if s := c.shared; s != nil {
+		c.watcher.watch(s.rung)
 		if _, err := io.ReadFull(s.listen, c.bell[:]); err != nil {
 			return nil, err
 		}

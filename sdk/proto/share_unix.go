@@ -115,3 +115,10 @@ func mapSegment(memory, listen, ring *os.File) (*Segment, error) {
 		unmap: func() error { return unix.Munmap(whole) },
 	}, nil
 }
+
+// rung reports whether reading the pipe would not block.
+func (s *Segment) rung() bool {
+	pipe := [1]unix.PollFd{{Fd: int32(s.listen.Fd()), Events: unix.POLLIN}}
+	n, _ := unix.Poll(pipe[:], 0) // the read that follows reports any fault
+	return n != 0
+}

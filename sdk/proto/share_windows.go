@@ -19,3 +19,5 @@ func Offer(*os.File) (*Segment, error) { return nil, errors.ErrUnsupported }
 
 // Accept is not supported on Windows.
 func Accept(*os.File) (*Segment, error) { return nil, errors.ErrUnsupported }
+
+func (*Segment) rung() bool { return true }
