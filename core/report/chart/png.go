@@ -3,6 +3,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"image/png"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -78,6 +79,6 @@ func (s pngSurface) text(t typeface, at vg.Point, line string) {
 
 func (s pngSurface) file() ([]byte, error) {
 	var out bytes.Buffer
-	_, err := s.WriteTo(&out)
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, s.Image())
 	return out.Bytes(), err
 }
