@@ -28,7 +28,7 @@ var Plugin = sdk.NewAnalysis(sdk.About{
 		{Name: "weber_fraction", Help: "The best agent's fitted noise, as a share of the quantity; absent unless it does better than chance."},
 		{Name: "reaction_correlation", Help: "Correlation over agents of accuracy with reaction time; positive if poor discriminators decide faster."},
 		{Name: "intake_correlation", Help: "Correlation over agents of accuracy with intake."},
-		{Name: "bias_onset", Unit: "steps", Help: "First sample at which the population's choices lean to one side by the criterion."},
+		{Name: "bias_onset", Unit: "steps", Help: "First sample at which one side leads the other by 2·criterion − 1 of all trials, undecided ones included."},
 		{Name: "discrimination_onset", Unit: "steps", Help: "First sample at which the median accuracy reaches the criterion."},
 		{Name: "runs_with_effects", Pooled: true, Help: "Share of runs whose best agent reaches the criterion and has the size, distance and reaction-time effects."},
 	},
