@@ -92,7 +92,7 @@ func TestLayersFollowTheirEquations(t *testing.T) {
 	agree(t, func(r *rand.Rand, inputs int) []float32 {
 		h := newHerd(r, inputs)
 		x, y := h.inputs(r), dense(len(h.picks), h.layout.outputs)
-		var all []float32
+		var all, relaxed, units []float32
 		var wantUnits, wantOutputs [3][]float64
 		h.Feed(x)
 		h.Drive()
@@ -106,6 +106,9 @@ func TestLayersFollowTheirEquations(t *testing.T) {
 				}
 				near(t, got, sum, 1e-4)
 				all, wantUnits[k] = append(all, got), append(wantUnits[k], 0.25*float64(l.Activity()[unit])+0.75*squash(sum))
+				squashed := []float32{got}
+				Logistic(squashed, squashed)
+				relaxed = append(relaxed, float32(0.25*l.Activity()[unit])+float32(0.75*squashed[0]))
 			}
 			copy(l.Outputs(), uniform(r, y.Cols, 1))
 			for o, e := range l.Outputs() {
@@ -128,9 +131,10 @@ func TestLayersFollowTheirEquations(t *testing.T) {
 				near(t, l.Outputs()[o], want, 1e-5)
 				near(t, y.Row(k)[o], float64(out.Low[i])+float64(out.Span[i])*want, 1e-5)
 			}
-			all = append(all, l.Activity()[:l.units]...)
+			units = append(units, l.Activity()[:l.units]...)
 		}
-		return append(all, y.Data...)
+		sameBits(t, "Step", units, relaxed)
+		return slices.Concat(all, units, y.Data)
 	})
 }
 
