@@ -150,12 +150,17 @@ func interactions(c command, steps int) cost {
 	return all
 }
 
+// external has the plugin at a path run in a Go process of its own.
+func (b *bench) external(c command, path, plugin string) command {
+	return c.with("--plugin-dir", b.programs).set(path+".plugin", `"external/`+plugin+`"`)
+}
+
 func (b *bench) vocalSizes() family {
 	f := family{name: "Vocal study by size", unit: "An early interaction"}
 	brief := func(agents, neurons int) command { return vocal(agents, neurons).set("environment.babbles", 5) }
 	f.add(usual, "", interactions(brief(20, 500), 500))
 	f.add("plain Go", usual, interactions(brief(20, 500).plain(), 100))
-	outside := brief(20, 500).with("--plugin-dir", b.programs).set("agents.speakers.brain.plugin", `"external/neural-maps"`)
+	outside := b.external(brief(20, 500), "agents.speakers.brain", "neural-maps")
 	f.add("brain in a Go process", usual, interactions(outside, 500))
 	f.add("100 neurons", usual, interactions(brief(20, 100), 2000))
 	f.add("2,000 neurons", usual, interactions(brief(20, 2000), 100))
@@ -205,9 +210,9 @@ func (b *bench) interfaces() family {
 	for _, agents := range []int{20, usualAgents, 2000} {
 		c, name := foraging(agents, usualHidden), "rnn, "+count(agents, "agents")
 		f.add(name, "", agentSteps(c, agents, 2e6))
-		outside := c.with("--plugin-dir", b.programs).set("agents.foragers.brain.plugin", `"external/rnn"`)
+		outside := b.external(c, "agents.foragers.brain", "rnn")
 		f.add(name+", in a Go process", name, agentSteps(outside, agents, min(2e6, 5000*agents)))
-		outside = c.with("--plugin-dir", b.programs).set("environment.plugin", `"external/forage-torus"`)
+		outside = b.external(c, "environment", "forage-torus")
 		f.add(name+", torus in a Go process", name, agentSteps(outside, agents, min(2e6, 5000*agents)))
 		if b.python != "" {
 			name = "random, " + count(agents, "agents")

@@ -46,6 +46,11 @@ type Rows struct {
 // Row returns row i.
 func (r Rows) Row(i int) []float32 { return r.Data[i*r.Width : (i+1)*r.Width] }
 
+// Slice returns the rows in [from, to). They share r's memory, and cannot grow into the rows after them.
+func (r Rows) Slice(from, to int) Rows {
+	return Rows{Data: r.Data[from*r.Width : to*r.Width : to*r.Width], Width: r.Width}
+}
+
 // Len returns the number of rows, or 0 if they have no width.
 func (r Rows) Len() int { return len(r.Data) / max(r.Width, 1) }
 

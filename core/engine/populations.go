@@ -73,16 +73,9 @@ func (r *Run) encoded(brain *world.Part, slots []agent.Slot) iter.Seq2[populatio
 	const genomesAtOnce = 16 // each may take megabytes
 	return func(yield func(population.Agent, error) bool) {
 		for batch := range slices.Chunk(slots, genomesAtOnce) {
-			agents := make([]population.Agent, len(batch))
-			err := r.World.Call(brain, func() error {
-				genomes, err := brain.Genetic.Encode(batch)
-				for i := 0; err == nil && i < len(batch); i++ {
-					agents[i] = population.Agent{ID: r.World.Roster.ID(batch[i]), Genome: genomes[i]}
-				}
-				return err
-			})
-			for _, a := range agents {
-				if !yield(a, err) {
+			genomes, err := r.World.Genomes(brain, batch)
+			for i, s := range batch {
+				if !yield(population.Agent{ID: r.World.Roster.ID(s), Genome: genomes[i]}, err) {
 					return
 				}
 			}

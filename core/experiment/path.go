@@ -19,13 +19,13 @@ func (f Factor) depth() int {
 // checkPath refuses what Resolve would take for a new entry, and what makes no sense to sweep.
 func (r *reader) checkPath(path string, v param.Value) {
 	keys, tree := scenario.SplitPath(path), r.Base.Resolved
-	switch {
+	switch missing := scenario.MissingEntry(tree, keys); {
 	case keys[0] == "seed":
 		r.Complain(v, "sweep", "seed cannot be swept; replicates = N makes N runs, each with its own seed")
 	case slices.Contains([]string{"replicates", "paired", "sweep", "expect"}, keys[0]) || path == "output.format":
 		r.Complain(v, "sweep", "%s is about the whole experiment, and cannot be swept", path)
-	case scenario.MissingEntry(tree, keys) != "":
-		r.Complain(v, "sweep", "%s names nothing: %s", path, scenario.MissingEntry(tree, keys))
+	case missing != "":
+		r.Complain(v, "sweep", "%s names nothing: %s", path, missing)
 	case len(keys) > 1 && slices.Contains([]string{"agents", "analysis", "record"}, keys[0]) && tree.Get(keys[:2]...).Kind == param.Absent:
 		r.Complain(v, "sweep", "%.100s names nothing: %s", path, param.Unknown("entry of ["+keys[0]+"]", keys[1], tree.Get(keys[0]).Keys))
 	case len(keys) > 32:

@@ -133,14 +133,22 @@ func (w *World) Subject(s agent.Slot) (sdk.Subject, error) {
 	} else if b.Genetic == nil {
 		return subject, nil
 	}
-	err := w.Call(b, func() error {
-		genomes, err := b.Genetic.Encode([]agent.Slot{s})
-		if err == nil {
-			subject.Genome = genomes[0]
+	genomes, err := w.Genomes(b, []agent.Slot{s})
+	subject.Genome = genomes[0]
+	return subject, err
+}
+
+// Genomes encodes some agents of a genetic brain. There is an entry for each, even with an error.
+func (w *World) Genomes(brain *Part, slots []agent.Slot) ([]sdk.Genome, error) {
+	genomes := make([]sdk.Genome, len(slots))
+	err := w.Call(brain, func() error {
+		encoded, err := brain.Genetic.Encode(slots)
+		for i := 0; err == nil && i < len(slots); i++ {
+			genomes[i] = encoded[i] // too few is the plugin's failure
 		}
 		return err
 	})
-	return subject, err
+	return genomes, err
 }
 
 // Kind returns what the subjects of a group share: all but the id and the genome.

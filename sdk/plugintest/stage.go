@@ -128,7 +128,7 @@ func (w *world) observeAndAct(stage int, members []agent.Slot) error {
 		if to-from == 1 && w.dead(members[from]) {
 			return nil
 		}
-		return w.in.Environment.Act(w.batch("act", stage, members[from:to]), part(actions, from, to))
+		return w.in.Environment.Act(w.batch("act", stage, members[from:to]), actions.Slice(from, to))
 	}
 	if s.Picked || !s.HasPorts() {
 		return act(0, len(members)) // the host never cuts these
@@ -142,13 +142,9 @@ func (w *world) think(stage int) error {
 	}
 	members, observations := w.prompt(stage)
 	_, err := w.collect(stage, members, w.stages[stage].Actions, "actions", func(from, to int, out sdk.Rows) error {
-		return w.respond(w.batch("think", stage, members[from:to]), part(observations, from, to), out)
+		return w.respond(w.batch("think", stage, members[from:to]), observations.Slice(from, to), out)
 	})
 	return err
-}
-
-func part(rows sdk.Rows, from, to int) sdk.Rows {
-	return sdk.Rows{Data: rows.Data[from*rows.Width : to*rows.Width : to*rows.Width], Width: rows.Width}
 }
 
 // noise returns a row for each member, within the ports' bounds. A port without bounds gets -1 to 1.
@@ -175,7 +171,7 @@ func (w *world) noise(stage int, members []agent.Slot, ports sdk.Ports) sdk.Rows
 // collect has fill write a row for each member, and checks and records them.
 func (w *world) collect(stage int, members []agent.Slot, ports sdk.Ports, what string, fill func(from, to int, out sdk.Rows) error) (sdk.Rows, error) {
 	rows := sdk.Rows{Data: slices.Repeat([]float32{float32(math.NaN())}, len(members)*ports.Width()), Width: ports.Width()}
-	if err := w.cut(len(members), func(from, to int) error { return fill(from, to, part(rows, from, to)) }); err != nil {
+	if err := w.cut(len(members), func(from, to int) error { return fill(from, to, rows.Slice(from, to)) }); err != nil {
 		return rows, err
 	}
 	what = fmt.Sprintf("%s in the stage %q", what, w.stages[stage].Name)

@@ -41,11 +41,7 @@ func AtLeast(bits []uint64, x []float32, floor float32) {
 	for ; n < len(x); n = n&^63 + 64 {
 		var word uint64
 		for _, v := range slices.Backward(x[n:min(n&^63+64, len(x))]) {
-			var hit uint64
-			if v >= floor {
-				hit = 1
-			}
-			word = 2*word + hit
+			word = 2*word + uint64(count(v >= floor))
 		}
 		bits[n/64] |= word << (n % 64)
 	}

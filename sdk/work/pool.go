@@ -139,14 +139,18 @@ func (p *Pool) wake(helpers int) {
 func (p *Pool) take(worker int) bool {
 	for i := range p.size {
 		owner := (worker + i) % p.size
-		if unclaimed := &p.shares[owner].unclaimed; unclaimed.Load() > 0 {
-			if left := int(unclaimed.Add(-1)); left >= 0 {
-				if p.do(worker, (owner+1)*p.each-1-left); p.undone.Add(-1) == 0 {
-					p.done.post()
-				}
-				return true
-			}
+		unclaimed := &p.shares[owner].unclaimed
+		if unclaimed.Load() <= 0 {
+			continue
 		}
+		left := int(unclaimed.Add(-1))
+		if left < 0 {
+			continue // another worker came first
+		}
+		if p.do(worker, (owner+1)*p.each-1-left); p.undone.Add(-1) == 0 {
+			p.done.post()
+		}
+		return true
 	}
 	return false
 }

@@ -15,11 +15,11 @@ const (
 	maxPixels = 30e6 // a larger sheet gets fewer dots an inch
 )
 
-type pngSurface struct{ vgimg.PngCanvas }
+type pngSurface struct{ *vgimg.Canvas }
 
 func newPNG(size vg.Point) pngSurface {
 	dpi := min(printDPI, math.Sqrt(maxPixels/float64(size.X/vg.Inch*size.Y/vg.Inch)))
-	return pngSurface{vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(int(dpi)))}}
+	return pngSurface{vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(int(dpi)))}
 }
 
 func pathOf(lines [][]vg.Point) vg.Path {

@@ -235,7 +235,7 @@ func (p *profile) finding(result *sdk.Result) string {
 			fmt.Fprintf(&text, " Its %s changes by %+.3f per unit of the %s, against the direction seen in animals.", e.y, slope, e.x)
 		}
 	}
-	fmt.Fprintf(&text, " Among pairs of equal difference, accuracy changes by %+.3f per unit of the smaller quantity.", p.sizeAlone())
+	fmt.Fprintf(&text, " Among pairs of equal difference, accuracy changes by %+.3f per unit of the smaller quantity.", result.Value("size_slope_at_equal_distance"))
 	if w := result.Value("weber_fraction"); !table.IsMissing(w) {
 		fmt.Fprintf(&text, " Its Weber fraction is %.2f.", w)
 	}

@@ -39,34 +39,27 @@ func curve(g *gen) {
 	}
 }
 
-// exp2 loads its constants, and returns an emitter of 2^t for |t| < 126. It takes several vectors
-// through each stage together, since one alone is a long chain that would clog the scheduler.
-func (g *gen) exp2() func(ts ...reg.VecVirtual) []reg.VecVirtual {
+// exp2 loads its constants, and returns an emitter of 2^t for |t| < 126.
+func (g *gen) exp2() func(t reg.VecVirtual) reg.VecVirtual {
 	terms := make([]Op, len(exp2Terms))
 	for i, term := range exp2Terms {
 		terms[i] = g.hoist(term)
 	}
 	round := g.load(g.constant(rounder))
-	return func(ts ...reg.VecVirtual) []reg.VecVirtual {
-		scales, fractions, sums := g.vectors(len(ts)), g.vectors(len(ts)), g.vectors(len(ts))
-		for v, t := range ts {
-			g.VADDPS(round, t, scales[v])
-			g.VSUBPS(round, scales[v], fractions[v])
-			g.VSUBPS(fractions[v], t, fractions[v])
-			g.VPSLLD(U8(23), scales[v], scales[v])
-			g.VMULPS(terms[len(terms)-1], fractions[v], sums[v])
+	return func(t reg.VecVirtual) reg.VecVirtual {
+		scale, fraction, sum := g.vector(), g.vector(), g.vector()
+		g.VADDPS(round, t, scale)
+		g.VSUBPS(round, scale, fraction)
+		g.VSUBPS(fraction, t, fraction)
+		g.VPSLLD(U8(23), scale, scale)
+		g.VMULPS(terms[len(terms)-1], fraction, sum)
+		for i := len(terms) - 2; i > 0; i-- {
+			g.VADDPS(terms[i], sum, sum)
+			g.VMULPS(fraction, sum, sum)
 		}
-		for i := len(terms) - 2; i >= 0; i-- {
-			factors := fractions
-			if i == 0 {
-				factors = scales
-			}
-			for v, sum := range sums {
-				g.VADDPS(terms[i], sum, sum)
-				g.VMULPS(factors[v], sum, sum)
-			}
-		}
-		return sums
+		g.VADDPS(terms[0], sum, sum)
+		g.VMULPS(scale, sum, sum)
+		return sum
 	}
 }
 
@@ -144,7 +137,7 @@ func (g *gen) gaussian(dimensions int) {
 		// Lanes below the floor are discarded, but a denormal in them would still be slow.
 		bounded := g.vector()
 		g.VMAXPS(t, floor, bounded)
-		y := exp2(bounded)[0]
+		y := exp2(bounded)
 		g.zeroWhere(y, t, less, floor)
 		g.VMOVUPS(y, at(dst))
 	})

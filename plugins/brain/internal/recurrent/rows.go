@@ -7,10 +7,6 @@ import (
 	"github.com/biotope/biotope/sdk/agent"
 )
 
-func part(rows sdk.Rows, from, to int) sdk.Rows {
-	return sdk.Rows{Data: rows.Data[from*rows.Width : to*rows.Width], Width: rows.Width}
-}
-
 // A short row is copied in one instruction, where copy would make a call.
 type short [4]float32
 

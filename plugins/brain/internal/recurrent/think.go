@@ -76,9 +76,9 @@ func (n *Networks) thinkRows(worker, from, to int) {
 		if t.pick(c.slots[from:end]); c.bits != nil {
 			t.stepper.FeedBits(c.bits[from:end])
 		} else {
-			t.feed(part(c.observations, from, end))
+			t.feed(c.observations.Slice(from, end))
 		}
-		t.update(part(c.actions, from, end))
+		t.update(c.actions.Slice(from, end))
 	}
 }
 
